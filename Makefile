@@ -22,7 +22,7 @@ lint: .venv/dev-ready
 	$(BIN)/mypy
 
 notebooks: .venv/dev-ready
-	$(BIN)/python -m lssvm_teach.course.build $(ARGS)
+	$(BIN)/python -m lssvm_teach.course.authoring.build $(ARGS)
 
 book: .venv/dev-ready
 	$(BIN)/sphinx-build --fail-on-warning --quiet --conf-dir docs --doctree-dir build/doctrees . build/book

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from lssvm_teach.course.execution import DEPRECATIONS_AS_ERRORS
+from lssvm_teach.course.material.execution import DEPRECATIONS_AS_ERRORS
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -1,6 +1,10 @@
-"""What the notebooks import: the checker, data sets, sliders and small aids to experiment."""
+"""What the notebooks import: the checker, data sets, sliders and small aids to experiment.
 
-from lssvm_teach.course.checker.feedback import check, hint
+Learners' working folders name `datasets`, `plots`, `sliders`, `tables` and `pytest_plugin`, so
+those must stay where they are. The command's code is in `command`, and an author's in `authoring`.
+"""
+
 from lssvm_teach.course.experiments import confirm, setup, show_error
+from lssvm_teach.course.feedback import check, hint
 
 __all__ = ["check", "confirm", "hint", "setup", "show_error"]

@@ -2,6 +2,6 @@
 
 import sys
 
-from lssvm_teach.course.cli import main
+from lssvm_teach.course.command.cli import main
 
 sys.exit(main())

@@ -11,7 +11,7 @@ from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
 
 from lssvm_teach.course import material
 from lssvm_teach.course.checker import ledger
-from lssvm_teach.course.grading import never_checked
+from lssvm_teach.course.command.grading import never_checked
 
 _CHECKED = pytest.StashKey[set[str]]()
 

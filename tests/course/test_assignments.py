@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from lssvm_teach.course import checks, material
-from lssvm_teach.course.cli import main
+from lssvm_teach.course.command.cli import main
 from tests.course.conftest import LESSON
 
 preprocessors = pytest.importorskip("nbgrader.preprocessors")  # an optional extra

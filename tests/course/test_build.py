@@ -7,7 +7,9 @@ import sys
 import nbformat
 import pytest
 
-from lssvm_teach.course import build, material, sources
+from lssvm_teach.course import material
+from lssvm_teach.course.authoring import build
+from lssvm_teach.course.material import sources
 
 SOURCE = """# %% [markdown]
 # # Exercises 99

@@ -7,8 +7,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from scipy import sparse
 
-from lssvm_teach.course import check, checks, confirm, hint, show_error
-from lssvm_teach.course.checker import Exercise, Matches, feedback
+from lssvm_teach.course import check, checks, confirm, feedback, hint, show_error
+from lssvm_teach.course.checker import Exercise, Matches
 
 CASES = [(np.array([1.0, 2.0]),), (np.arange(30.0),)]
 SQUARES = Exercise(

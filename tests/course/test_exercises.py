@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 import sklearn
 
-from lssvm_teach.course import checks, material, sources
+from lssvm_teach.course import checks, material
+from lssvm_teach.course.material import sources
 from tests.course.answers import edit
 
 EXERCISES = [exercise for lesson in checks.lessons() for exercise in checks.of_lesson(lesson)]

@@ -5,9 +5,9 @@ import codecs
 import nbformat
 import pytest
 
-from lssvm_teach.course import grading, progress
 from lssvm_teach.course.checker.exercise import Verdict
-from lssvm_teach.course.cli import main
+from lssvm_teach.course.command import grading, progress
+from lssvm_teach.course.command.cli import main
 from tests.course.conftest import LESSON
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from lssvm_teach.course import build, checks, material, sources
+from lssvm_teach.course import checks, material
+from lssvm_teach.course.authoring import build
+from lssvm_teach.course.material import sources
 
 TARGETS = sources.targets(material.root())
 

@@ -7,8 +7,10 @@ import sys
 
 import pytest
 
-from lssvm_teach.course import files, material, workspace
-from lssvm_teach.course.cli import main
+from lssvm_teach.course import material
+from lssvm_teach.course.command import workspace
+from lssvm_teach.course.command.cli import main
+from lssvm_teach.course.material import files
 from tests.course.conftest import LESSON
 
 EXERCISE, SOLUTION = f"exercises/{LESSON}", f"solutions/{LESSON}"

@@ -1,4 +1,4 @@
-"""The machinery behind `check` and `hint`. The exercises themselves are in `course.checks`."""
+"""The machinery behind `check` and `hint`. It knows no exercise: those are in `course.checks`."""
 
 from lssvm_teach.course.checker.exercise import Diagnosis, Exercise, Mistake, NotYet
 from lssvm_teach.course.checker.matching import Matches, call

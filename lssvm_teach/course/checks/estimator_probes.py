@@ -22,7 +22,7 @@ from lssvm_teach.course.checker.exercise import own_lines
 from lssvm_teach.course.checks.formulas import Array, lssvm, rbf, regression_data
 
 _MESSAGES = {
-    "borrowed": "Your class hands its work to the course's own estimator. Solve the equations "
+    "borrowed": "Your class hands its work to the course's own library. Solve the equations "
     "yourself: that is the part worth having.",
     "no_base": "Your class has no `get_params`, so scikit-learn cannot copy or tune it. You need "
     "not write that method, but you must inherit it.",
@@ -229,6 +229,10 @@ def code_run_by(action: Callable[..., Any], *arguments: Any) -> set[tuple[str, C
     return visited
 
 
+def _in_library(module: str) -> bool:
+    return module.startswith("lssvm_teach.") and not module.startswith("lssvm_teach.course")
+
+
 def first_fit(cls: Any, y: Array = y) -> None:
     """Use the class in the plainest way, and notice if the library's estimator does the work."""
     require_defaults(cls)
@@ -237,7 +241,7 @@ def first_fit(cls: Any, y: Array = y) -> None:
             raise NotYet(f"Your class has no method `{method}`. Is it indented inside the class?")
     model = cls()
     visited = code_run_by(fit, model, X, y)
-    if any(module.startswith("lssvm_teach.estimators") for module, _ in visited):
+    if any(_in_library(module) for module, _ in visited):
         raise Diagnosis("borrowed")
     model.predict(X.copy())
 

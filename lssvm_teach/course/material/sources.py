@@ -8,8 +8,8 @@ from pathlib import Path
 import jupytext
 from nbformat import NotebookNode, v4
 
-from lssvm_teach.course.files import digest
 from lssvm_teach.course.material import METADATA_KEY, cells_digest, tags_of
+from lssvm_teach.course.material.files import digest
 
 ANSWER = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)\n *### END SOLUTION$", re.M | re.S)
 CHECK = re.compile(r'^check\("(\d\d\.\d+)"', re.M)
@@ -78,7 +78,7 @@ class Target:
         text = self.source.read_text(encoding="utf-8")
         imports = " ".join(re.findall(r"^from lssvm_teach\.course.*", text, re.M))
         words = set(re.findall(r"\w+", imports))
-        course = Path(__file__).parent
+        course = Path(__file__).parents[1]
         used = [path for path in course.glob("plots/*.py") if path.stem in words]
         used += [course / "plots" / "__init__.py"] * ("plots" in words)
         used += [course / "sliders.py"] * ("sliders" in words)

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Literal
 
 from lssvm_teach.course import material
-from lssvm_teach.course.files import digest, write_whole
+from lssvm_teach.course.material.files import digest, write_whole
 
 # Maps each file to the digest of what `copy` last wrote there. Anything else is the learner's.
 MANIFEST = ".lssvm-teach.json"
 
 Outcome = Literal["added", "refreshed", "current", "edited", "edited and outdated"]
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
 
 
 def copy(folder: Path) -> dict[str, Outcome]:
@@ -82,7 +82,7 @@ def _course_files() -> Iterator[tuple[str, bytes]]:
     for folder in material.FOLDERS:
         for path in sorted((material.root() / folder).glob("*.ipynb")):
             yield f"{folder}/{path.name}", path.read_bytes()
-    templates = _PACKAGE / "course" / "templates"
+    templates = Path(__file__).parent / "templates"
     yield "pytest.ini", (templates / "pytest.ini").read_bytes()
     yield ".gitignore", b".ipynb_checkpoints/\n__pycache__/\n"
     yield ".github/workflows/grade.yml", (templates / "grade.yml").read_bytes()

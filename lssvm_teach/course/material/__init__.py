@@ -1,4 +1,7 @@
-"""Where the course's notebooks are, and what each says about itself."""
+"""Where the course's notebooks are, and what each says about itself.
+
+The command, the pytest plugin and the build share this package.
+"""
 
 import json
 import re
@@ -8,7 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from lssvm_teach.course import checks
-from lssvm_teach.course.files import digest
+from lssvm_teach.course.material.files import digest
 
 FOLDERS = ("notebooks", "exercises", "solutions")
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
@@ -18,8 +21,8 @@ CHECK_CALL = r"""\bcheck\(\s*["'](\d\d\.\d+)"""
 
 def root() -> Path:
     """The folder that holds `FOLDERS`: inside an installed package, or the top of a clone."""
-    packaged = Path(__file__).parent / "shipped"
-    return packaged if packaged.is_dir() else Path(__file__).parents[2]
+    packaged = Path(__file__).parents[1] / "shipped"
+    return packaged if packaged.is_dir() else Path(__file__).parents[3]
 
 
 def read(path: Path) -> NotebookNode:

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from lssvm_teach.course import grading, material, progress, workspace
+from lssvm_teach.course import material
+from lssvm_teach.course.command import grading, progress, workspace
 
 DEFAULT_FOLDER = Path("my-course")
 
@@ -90,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _export(folder: Path) -> int:
-    from lssvm_teach.course import assignments  # only this command needs jupytext
+    from lssvm_teach.course.command import assignments  # only this command needs jupytext
 
     written, kept = assignments.export(folder)
     print(f"{folder}: {len(written)} files written.")

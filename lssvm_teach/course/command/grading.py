@@ -12,9 +12,10 @@ from typing import Any
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, v4
 
-from lssvm_teach.course import execution, material
+from lssvm_teach.course import material
 from lssvm_teach.course.checker import ledger
 from lssvm_teach.course.checker.exercise import Verdict
+from lssvm_teach.course.material import execution
 
 
 @dataclass

@@ -12,10 +12,10 @@ import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from lssvm_teach.course import execution, material
-from lssvm_teach.course.files import write_whole
-from lssvm_teach.course.material import METADATA_KEY, was_edited
-from lssvm_teach.course.sources import Target, targets
+from lssvm_teach.course import material
+from lssvm_teach.course.material import METADATA_KEY, execution, was_edited
+from lssvm_teach.course.material.files import write_whole
+from lssvm_teach.course.material.sources import Target, targets
 
 
 class BuildError(Exception):
@@ -66,7 +66,7 @@ def _make_portable(output: NotebookNode) -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     """Build what has changed. Return 1 if any notebook could not be built."""
-    parser = argparse.ArgumentParser(prog="python -m lssvm_teach.course.build", description=__doc__)
+    parser = argparse.ArgumentParser(prog=f"python -m {__package__}.build", description=__doc__)
     parser.add_argument("lessons", nargs="*", metavar="NN", help="lesson numbers (default: all)")
     parser.add_argument("--force", action="store_true", help="also rebuild what has not changed")
     options = parser.parse_args(arguments)

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from lssvm_teach.course.grading import Report
+from lssvm_teach.course.command.grading import Report
 
 
 def table(reports: Sequence[Report]) -> str:

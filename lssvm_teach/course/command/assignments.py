@@ -10,8 +10,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from lssvm_teach.course import material
-from lssvm_teach.course.files import write_whole
-from lssvm_teach.course.sources import ANSWER, CHECK, Target, targets
+from lssvm_teach.course.material.files import write_whole
+from lssvm_teach.course.material.sources import ANSWER, CHECK, Target, targets
 
 _PREFACE = (
     "Run the first code cell. Then, for each exercise, write your answer, run its cell, and run "
