@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from lssvm_teach.course.material.execution import DEPRECATIONS_AS_ERRORS
+from lssvm_teach.course.authoring import strict_kernel
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -15,7 +15,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
+    # pytest's own warning filters do not reach a kernel.
     if item.path.suffix == ".ipynb":
-        os.environ["PYTHONWARNINGS"] = DEPRECATIONS_AS_ERRORS
+        os.environ["PYTHONSTARTUP"] = strict_kernel.__file__
     else:
-        os.environ.pop("PYTHONWARNINGS", None)
+        os.environ.pop("PYTHONSTARTUP", None)

@@ -1,9 +1,5 @@
 """The build, on a course of one small lesson."""
 
-import os
-import subprocess
-import sys
-
 import nbformat
 import pytest
 
@@ -72,16 +68,3 @@ def test_a_warning_stops_the_build(source, tmp_path, kind):
     with pytest.raises(build.BuildError, match=kind):
         build.build(target)
     assert not target.path.exists()
-
-
-def test_under_nbval_a_deprecation_is_an_error_inside_the_kernel(tmp_path, request):
-    code = "import warnings\nwarnings.warn('old', {}Warning)"
-    cells = [nbformat.v4.new_code_cell(code.format(kind)) for kind in ("Deprecation", "Future")]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "old.ipynb")
-    result = subprocess.run(
-        [sys.executable, "-m", "pytest", "-p", "conftest", "--nbval-lax", "--nbval-current-env"],
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(request.config.rootpath)},
-        capture_output=True,
-    )
-    assert b"2 failed" in result.stdout

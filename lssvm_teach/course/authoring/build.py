@@ -13,6 +13,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from lssvm_teach.course import material
+from lssvm_teach.course.authoring import strict_kernel
 from lssvm_teach.course.material import METADATA_KEY, execution, was_edited
 from lssvm_teach.course.material.files import write_whole
 from lssvm_teach.course.material.sources import Target, targets
@@ -37,7 +38,7 @@ def build(target: Target) -> None:
     _refuse_if_edited(target)
     notebook = target.render()
     metadata = nbformat.from_dict(notebook.metadata)
-    environment = os.environ | {"PYTHONWARNINGS": execution.DEPRECATIONS_AS_ERRORS}
+    environment = os.environ | {"PYTHONSTARTUP": strict_kernel.__file__}
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         client = execution.client(notebook, Path(scratch), timeout=120, coalesce_streams=True)
         try:

@@ -8,12 +8,6 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-# For PYTHONWARNINGS: pytest's own warning filters do not reach a kernel.
-DEPRECATIONS_AS_ERRORS = (
-    "error::DeprecationWarning,error::PendingDeprecationWarning,error::FutureWarning,"
-    "ignore:There is no current event loop"  # ipykernel's own, at start-up on Python 3.12 and later
-)
-
 
 class _OwnKernelManager(AsyncKernelManager):
     """Ignores installed kernels, one of which may be called python3 and lack the course."""
