@@ -6,19 +6,22 @@ from importlib.metadata import version
 
 from threadpoolctl import threadpool_info
 
-from benchmarks.accuracy import classification, gp, grids, outliers, regression, subset
+from benchmarks.accuracy import classification, regression
 from benchmarks.course import checker, sliders
 from benchmarks.memory import large, memory
+from benchmarks.outliers import outliers
 from benchmarks.peers import peers
 from benchmarks.scaling import features, million, nystroem, online
+from benchmarks.slow_peers import slow_peers
 from benchmarks.sparsity import prototypes, pruning
 from benchmarks.speed import classes, rbf, shapes, variants
+from benchmarks.tuning import diamonds, grids, subset
 
 SECTIONS = {
     run.__name__: run
     for page in [
         (rbf, shapes, variants, classes, peers, memory, large, sliders, checker),
-        (regression, classification, outliers, grids, gp, subset),
+        (regression, classification, slow_peers, outliers, grids, subset, diamonds),
         (nystroem, features, million, online, prototypes, pruning),
     ]
     for run in page
