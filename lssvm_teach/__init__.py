@@ -1,13 +1,14 @@
-"""Least-squares support vector machines for scikit-learn."""
+"""Least-squares support vector machines for scikit-learn.
 
-from lssvm_teach.estimators.classification import LSSVMClassifier
-from lssvm_teach.estimators.fixed_size import FixedSizeLSSVMClassifier, FixedSizeLSSVMRegression
-from lssvm_teach.estimators.online import OnlineLSSVMClassifier, OnlineLSSVMRegression
-from lssvm_teach.estimators.prune import prune
-from lssvm_teach.estimators.regression import LSSVMRegression
-from lssvm_teach.estimators.robust import RobustLSSVMRegression
-from lssvm_teach.estimators.tuned_classification import LSSVMClassifierCV
-from lssvm_teach.estimators.tuned_regression import LSSVMRegressionCV
+Read `kernels.py`, `system.py` and `estimators.py` first: they hold the whole method.
+"""
+
+from lssvm_teach.estimators import LSSVMClassifier, LSSVMRegression
+from lssvm_teach.fixed_size import FixedSizeLSSVMClassifier, FixedSizeLSSVMRegression
+from lssvm_teach.online import OnlineLSSVMClassifier, OnlineLSSVMRegression
+from lssvm_teach.pruning import prune
+from lssvm_teach.robust import RobustLSSVMRegression
+from lssvm_teach.tuned import LSSVMClassifierCV, LSSVMRegressionCV
 
 __all__ = [
     "FixedSizeLSSVMClassifier",

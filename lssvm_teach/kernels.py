@@ -1,188 +1,150 @@
-"""The kernels. Each is tied to the training rows Z, and is evaluated a tile at a time."""
+"""The kernels (lessons 03 and 09). First reading, 1 of 3.
+
+A kernel is tied to the training rows Z when it is made. Then `kernel(X)` is the matrix K(X, Z),
+with a row for each row of X and a column for each row of Z. A large one is asked for in pieces:
+`kernel(X, columns)` gives only those columns.
+"""
 
 import math
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
-from typing import TypeAlias
+from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 
-from lssvm_teach.numerics.blocks import (
-    EPSILON,
-    TILE_ENTRIES,
-    LazyMatrix,
-    Rows,
-    Symmetric,
-    Tiles,
-    dense,
-    require_memory,
-    slices,
-    take,
-    tile_slices,
-)
-from lssvm_teach.numerics.distances import (
-    FAR,
-    Distances,
-    central_row,
-    inner_products,
-    squared_norms,
-)
-from lssvm_teach.numerics.threads import allowed_threads, threaded_map
+from lssvm_teach._numerics import distances
+from lssvm_teach._numerics.blocks import Rows, dense, like, require_memory, tile_slices
+from lssvm_teach._numerics.distances import EVERY, inner_products, squared_norms
 
 
-class Kernel(ABC):
-    """K(x, z) between any rows x and the fixed rows z of Z."""
+@dataclass
+class Kernel:
+    """What every kernel offers."""
 
-    positive_semidefinite = True
-    n_features: float = math.inf  # the length of phi(x), where K(x, z) = phi(x)'phi(z)
+    Z: Rows
 
-    def __init__(self, Z: Rows) -> None:
-        self.Z = Z
-        # Multiplications for one entry. An exp costs about as much as 25.
-        self.entry_cost = 25 + Z.size / Z.shape[0]
+    positive_semidefinite = True  # is it certain that K(Z, Z) has no negative eigenvalue?
+    n_features = math.inf  # the length of phi(x), where K(x, z) = phi(x)'phi(z)
+    roundings = 1  # how many rounding errors each value may carry
+    takes_rows = True  # False if X holds kernel values
+    thread_safe = True  # may several pieces be computed at once?
 
-    @abstractmethod
-    def tiles(self, X: Rows) -> Tiles:
-        """Return a function that computes K for a slice of X's rows and a slice of Z's."""
+    def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
+        raise NotImplementedError
 
-    @abstractmethod
-    def gram(self) -> tuple[Symmetric, np.ndarray]:
-        """Return K(Z, Z), and the size of the rounding errors in each of its columns."""
+    def __getitem__(self, index: tuple[slice, slice]) -> np.ndarray:
+        """Let `kernel[rows, columns]` stand for a piece of K(Z, Z), which is never stored."""
+        rows, columns = index
+        return self(self.Z[rows], columns)
 
-    def like_Z(self, X: Rows) -> Rows:
-        """Return a block of rows as sparse if Z is sparse, and as dense if not."""
-        return sparse.csr_array(X) if sparse.issparse(self.Z) else dense(X)
+    def diagonal(self) -> np.ndarray:
+        """Return K(z, z) for each row of Z."""
+        blocks = tile_slices(self.Z.shape[0], self.Z.shape[0])
+        return np.concatenate([self[rows, rows].diagonal() for rows in blocks])
 
-    def matrix(self, X: Rows) -> np.ndarray:
-        """Return all of K(X, Z), for a block of rows."""
-        return self.tiles(self.like_Z(X))(slice(None), slice(None))
-
-    def product(self, X: Rows, A: np.ndarray) -> np.ndarray:
-        """Return K(X, Z) A without ever holding more of K than a tile for each thread."""
-
-        def block_product(rows: slice) -> np.ndarray:
-            tile = self.tiles(self.like_Z(X[rows]))
-            total = np.zeros((rows.stop - rows.start, A.shape[1]))
-            for columns in tile_slices(len(A), len(total)):
-                total += tile(slice(None), columns) @ A[columns]
-            return total
-
-        n_rows = X.shape[0]
-        blocks = tile_slices(n_rows, len(A))
-        if n_rows * len(A) <= 2 * TILE_ENTRIES:  # not worth starting threads
-            return np.vstack([block_product(rows) for rows in blocks])
-        threads = allowed_threads()
-        equal_shares = threads * math.ceil(len(blocks) / threads)
-        with threaded_map() as map_:
-            blocks = slices(n_rows, math.ceil(n_rows / equal_shares))
-            return np.vstack(list(map_(block_product, blocks)))
+    def on(self, Z: Rows) -> Self:
+        """Return the same kernel, tied to other rows."""
+        return replace(self, Z=Z)
 
     def features(self, X: Rows) -> Rows:
-        """Return phi(x) for each row."""
-        raise TypeError(f"The {type(self).__name__} kernel has no finite feature map.")
+        """Return phi(x) for each row, if it is finite."""
+        raise NotImplementedError
+
+    def has_few_features(self, n: int) -> bool:
+        """Is the primal problem on n rows clearly cheaper than the dual one?"""
+        return 4 * self.n_features <= n
+
+    def coordinates(self, X: Rows) -> Rows:
+        """Return the rows in units in which this kernel finds near ones alike."""
+        return X
 
 
-KernelMaker: TypeAlias = Callable[[Rows], Kernel]  # ties a kernel to the given rows
-
-
+@dataclass
 class RBF(Kernel):
     """K(x, z) = exp(-|x - z|^2 / (2 sigma^2))."""
 
-    def __init__(self, Z: Rows, sigma: float | np.ndarray) -> None:
-        super().__init__(Z)
-        self.distances = Distances(Z, sigma)
+    sigma: Any
 
-    def formula(self, exponent: np.ndarray) -> np.ndarray:
-        """Turn -|x - z|^2 / (2 sigma^2) into K(x, z), in place."""
-        return np.exp(exponent, out=exponent)
+    def __post_init__(self) -> None:
+        self.exponents = distances.Exponents(self.Z, self.sigma)
+        self.roundings = 1 + np.minimum(self.exponents.norms, distances.FAR)
 
-    def slope(self, exponent: np.ndarray) -> np.ndarray:
-        """Turn the same exponent into the derivative of K with respect to it, in place."""
-        return np.exp(exponent, out=exponent)
+    def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
+        exponent = self.exponents(X, columns)  # -|x - z|^2 / (2 sigma^2), for every pair
+        return np.exp(exponent, out=exponent)  # `out` reuses the memory
 
-    def tiles(self, X: Rows) -> Tiles:
-        exponents = self.distances.exponents(X)
-        return lambda rows, columns: self.formula(exponents(rows, columns))
+    def __getitem__(self, index: tuple[slice, slice]) -> np.ndarray:
+        return self(*index)  # `exponents` takes a slice to mean those rows of Z
 
-    def gram(self) -> tuple[Symmetric, np.ndarray]:
-        K = LazyMatrix(self.tiles(self.Z), np.ones(self.Z.shape[0]), self.entry_cost)
-        return K, EPSILON * (1 + np.minimum(self.distances.norms, FAR))
+    def diagonal(self) -> np.ndarray:
+        return np.ones(self.Z.shape[0])
+
+    def coordinates(self, X: Rows) -> Rows:
+        centre = self.exponents.centre
+        return distances.scale_columns(
+            X if centre is None else X - centre, self.exponents.per_width
+        )
 
 
 class Matern(RBF):
     """K(x, z) = (1 + r) exp(-r), with r = sqrt(3) |x - z| / sigma: the Matern 3/2 kernel."""
 
-    def formula(self, exponent: np.ndarray) -> np.ndarray:
-        # Rounding can leave r^2 just below zero. Its square root magnifies the error, but K does
-        # not feel it, because K is 1 - r^2 / 2 near zero.
-        exponent *= 6
-        r = np.sqrt(np.abs(exponent, out=exponent), out=exponent)
+    def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
+        r = self.exponents(X, columns)
+        r *= 6  # this is -r^2, though rounding can leave it just above zero
+        np.sqrt(np.abs(r, out=r), out=r)
         growth = np.exp(r)
         r += 1
         return np.divide(r, growth, out=r)
 
-    def slope(self, exponent: np.ndarray) -> np.ndarray:
-        exponent *= 6
-        r = np.sqrt(np.abs(exponent, out=exponent), out=exponent)
-        return np.divide(3, np.exp(r, out=r), out=r)
 
-
+@dataclass
 class Linear(Kernel):
-    """K(x, z) = x'z, measured from a point amid the data. Moving the origin only changes b."""
+    """K(x, z) = x'z, measured from a point amid the data. That saves digits, and only moves b."""
 
-    def __init__(self, Z: Rows) -> None:
-        super().__init__(Z)
-        self.n_features = Z.shape[1]
-        self.centre = central_row(Z)
-        self.centred_Z = Z if self.centre is None else Z - self.centre
+    centre: np.ndarray | None
 
-    def tiles(self, X: Rows) -> Tiles:
-        Phi = self.features(X)
-        return lambda rows, columns: inner_products(take(Phi, rows), take(self.centred_Z, columns))
+    def __post_init__(self) -> None:
+        self.n_features = self.Z.shape[1]
+        self.Phi = self.Z if self.centre is None else self.Z - self.centre
 
-    def gram(self) -> tuple[Symmetric, np.ndarray]:
-        diagonal = squared_norms(self.centred_Z)
-        K = LazyMatrix(self.tiles(self.Z), diagonal, self.entry_cost)
-        return K, EPSILON * np.sqrt(diagonal * diagonal.max())
+    def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
+        return inner_products(self.features(X), self.Phi, columns)
+
+    def diagonal(self) -> np.ndarray:
+        return squared_norms(self.Phi)
 
     def features(self, X: Rows) -> Rows:
         if X is self.Z:
-            return self.centred_Z
-        return X if self.centre is None else X - self.centre
+            return self.Phi
+        return X if self.centre is None else like(X, self.Z) - self.centre
 
 
+@dataclass
 class Polynomial(Kernel):
     """K(x, z) = (1 + x'z / c)^d."""
 
-    def __init__(self, Z: Rows, c: float, d: int) -> None:
-        super().__init__(Z)
-        self.c, self.d = c, d
-        self.positive_semidefinite = c > 0
-        if c > 0:
-            self.n_features = math.comb(Z.shape[1] + d, d)
+    c: float
+    d: int
 
-    def tiles(self, X: Rows) -> Tiles:
-        X = X / self.c
+    def __post_init__(self) -> None:
+        self.positive_semidefinite, self.roundings = self.c > 0, self.d
+        if self.c > 0:
+            self.n_features = math.comb(self.Z.shape[1] + self.d, self.d)
 
-        def tile(rows: slice, columns: slice) -> np.ndarray:
-            base = inner_products(take(X, rows), take(self.Z, columns))
-            base += 1
-            power = base.copy()
-            for _ in range(self.d - 1):  # far faster than ** on negative numbers
-                power *= base
-            return power
+    def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
+        base = inner_products(X / self.c, self.Z, columns)
+        base += 1
+        power = base.copy()
+        for _ in range(self.d - 1):  # far faster than ** on negative numbers
+            power *= base
+        return power
 
-        return tile
-
-    def gram(self) -> tuple[Symmetric, np.ndarray]:
-        products = squared_norms(self.Z) / self.c
-        K = LazyMatrix(self.tiles(self.Z), (1 + products) ** self.d, self.entry_cost)
-        lengths = (1 + abs(products)) ** (self.d / 2)
-        return K, EPSILON * self.d * lengths * lengths.max()
+    def diagonal(self) -> np.ndarray:
+        return (1 + squared_norms(self.Z) / self.c) ** self.d
 
     @cached_property
     def _monomials(self) -> tuple[np.ndarray, np.ndarray]:
@@ -195,8 +157,53 @@ class Polynomial(Kernel):
         n = X.shape[0]
         require_memory(16 * n * int(self.n_features), n)
         terms, counts = self._monomials
-        factors = np.column_stack([np.ones(n), dense(X) / math.sqrt(self.c)])
+        factors = np.column_stack([np.ones(n), dense(X).astype(float) / math.sqrt(self.c)])
         Phi = np.tile(np.sqrt(counts), (n, 1))
         for factor in terms.T:
             Phi *= factors[:, factor]
         return Phi
+
+
+class Precomputed(Kernel):
+    """The caller gives kernel values in place of rows, so K(X, Z) is X itself."""
+
+    positive_semidefinite = takes_rows = False
+
+    def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
+        return dense(X[:, columns])
+
+
+@dataclass
+class Custom(Kernel):
+    """K(X, Z) is whatever the caller's function returns for two matrices."""
+
+    function: Callable[[Rows, Rows], np.ndarray]
+
+    positive_semidefinite = thread_safe = False
+
+    def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
+        Z = self.Z[columns]
+        K, shape = np.asarray(dense(self.function(like(X, Z), Z))), (X.shape[0], Z.shape[0])
+        if K.shape != shape or K.dtype.kind not in "biuf":
+            raise ValueError(
+                "kernel(X, Z) must return one real number for each row of X and each row of Z: "
+                f"shape {shape}. It returned {K.dtype} of shape {K.shape}."
+            )
+        if not np.isfinite(K).all():
+            raise ValueError("kernel(X, Z) must return finite numbers, not NaN or infinity.")
+        return K.astype(float)  # a copy, as the function may have kept its array
+
+
+def make_kernel(Z: Rows, v: np.ndarray, kernel: Any, c: float, d: int, sigma: Any) -> Kernel:
+    """Return the kernel that an estimator's parameters describe, tied to rows of weight v."""
+    if callable(kernel):
+        return Custom(Z, kernel)
+    if kernel == "precomputed":
+        return Precomputed(Z)
+    if kernel == "poly":
+        return Polynomial(Z, c, d)
+    if kernel in ("linear", "lin"):
+        return Linear(Z, distances.central_row(Z))
+    if isinstance(sigma, str):  # "scale": 2 sigma^2 is the sum of the columns' variances
+        sigma = distances.scale_width(Z, v)
+    return RBF(Z, sigma) if kernel == "rbf" else Matern(Z, sigma)

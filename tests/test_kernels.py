@@ -4,10 +4,10 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
+from lssvm_teach._numerics.blocks import tiled_product
 from lssvm_teach.kernels import RBF, Matern, Polynomial
 from tests.reference import assert_close, make_data, rbf
 
-EVERYTHING = slice(None), slice(None)
 rng = np.random.default_rng(0)
 cloud = rng.normal(size=(150, 3))
 AWKWARD_ROWS = {
@@ -31,9 +31,9 @@ def matern(X, Z, sigma):
 @pytest.mark.parametrize(("Kernel", "formula"), [(RBF, rbf), (Matern, matern)])
 def test_distances_lose_no_digits(Kernel, formula, container, sigma, X):
     kernel = Kernel(container(X), sigma)
-    assert_close(kernel.gram()[0][EVERYTHING], formula(X, X, sigma), 1e-12)
+    assert_close(kernel[:, :], formula(X, X, sigma), 1e-12)
     X_new = X[::3] + sigma / 7
-    assert_close(kernel.tiles(container(X_new))(*EVERYTHING), formula(X_new, X, sigma), 1e-12)
+    assert_close(kernel(container(X_new)), formula(X_new, X, sigma), 1e-12)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -41,7 +41,7 @@ def test_distances_lose_no_digits(Kernel, formula, container, sigma, X):
 def test_product_over_tiles_and_threads(n, n_new, threads):
     Z, X = make_data(n)[0], make_data(n_new, seed=1)[0]
     with threadpool_limits(threads):
-        assert_close(RBF(Z, 1.0).product(X, Z), rbf(X, Z) @ Z, 1e-12)
+        assert_close(tiled_product(RBF(Z, 1.0), X, Z), rbf(X, Z) @ Z, 1e-12)
 
 
 @pytest.mark.parametrize("d", [1, 2, 5])

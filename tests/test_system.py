@@ -17,7 +17,7 @@ def test_all_routes_agree(seed):
     expected_alpha, expected_b = bordered_solution(K, Y, gamma, v)
 
     for solve in (solve_dual, solve_bordered):
-        for matrix in (K, kernel.gram()[0]):
+        for matrix in (K, kernel):
             alpha, b = solve(matrix, Y, gamma, v)
             assert_close(alpha, expected_alpha)
             assert_close(b, expected_b)

@@ -6,7 +6,7 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import roc_auc_score
 
 from lssvm_teach import LSSVMClassifier
-from lssvm_teach.numerics import linalg
+from lssvm_teach._numerics import solvers
 from tests.reference import assert_close, make_data, rbf
 
 X, target, X_new = make_data(120)
@@ -48,10 +48,10 @@ def test_each_class_is_fitted_against_the_rest():
 
 
 def test_ten_weighted_classes_take_one_factorisation(monkeypatch):
-    calls, factorise = [], linalg.StripCholesky
-    monkeypatch.setattr(linalg, "StripCholesky", lambda *a: calls.append(a) or factorise(*a))
-    model = LSSVMClassifier(class_weight={3: 5}).fit(X, np.arange(120) % 10)
-    assert (model.dual_coef_.shape, len(calls)) == ((10, 120), 1)
+    calls, factorise = [], solvers.StripCholesky
+    monkeypatch.setattr(solvers, "StripCholesky", lambda *a: calls.append(a) or factorise(*a))
+    model = LSSVMClassifier(class_weight={3: 5}).fit(make_data(200)[0], np.arange(200) % 10)
+    assert (model.dual_coef_.shape, len(calls)) == ((10, 200), 1)
 
 
 @pytest.mark.parametrize(

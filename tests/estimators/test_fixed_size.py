@@ -17,9 +17,9 @@ from lssvm_teach import (
     LSSVMClassifier,
     LSSVMRegression,
 )
-from lssvm_teach.scaling.fixed_size import ROWS_PER_JOB
+from lssvm_teach.fixed_size import ROWS_PER_JOB
 from tests.estimators import test_hard_inputs as hard
-from tests.numerics.test_progress import Recorder
+from tests.numerics.test_callbacks import Recorder
 from tests.reference import assert_close, make_data, rbf, sigmoid
 
 X, y, X_new = make_data(3000, 4)
@@ -233,4 +233,4 @@ def test_a_dask_cluster_gives_the_same_model():
 def test_progress_is_reported_before_the_model_is_solved():
     recorder = Recorder()
     Small().set_callbacks(recorder).fit(X_many, y_many)
-    assert recorder.events == [("solve", False)] * 50 + [("fit", True), "teardown"]
+    assert recorder.events == [("solve", False)] * 20 + [("fit", True), "teardown"]

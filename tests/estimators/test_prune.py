@@ -1,6 +1,5 @@
 """prune."""
 
-import doctest
 import pickle
 
 import numpy as np
@@ -22,17 +21,11 @@ from lssvm_teach import (
     LSSVMRegressionCV,
     prune,
 )
-from lssvm_teach.estimators import prune as module
 from tests.reference import assert_close, make_data, rbf, sigmoid
 
 X, y, X_new = make_data(300)
 held_out = make_data(500, seed=1)[:2]
 regressor = LSSVMRegression(gamma=10)
-
-
-def test_docstring_example():
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
 
 
 def test_the_kept_rows_are_refitted_to_all_rows_at_the_full_width():

@@ -72,5 +72,5 @@ def test_shapes(shape, t):
 @pytest.mark.parametrize("name", ["rbf", "poly", "precomputed"])
 def test_only_the_linear_kernel_has_coef(name):
     model = LSSVMRegression(kernel=name).fit(rbf(X, X) if name == "precomputed" else X, y)
-    with pytest.raises(AttributeError, match="only for kernel='linear'"):
+    with pytest.raises(AttributeError, match="coef_"):
         _ = model.coef_

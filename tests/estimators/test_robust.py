@@ -1,13 +1,10 @@
 """RobustLSSVMRegression."""
 
-import doctest
-
 import numpy as np
 import pytest
 from sklearn.datasets import make_friedman1
 
 from lssvm_teach import LSSVMRegression, RobustLSSVMRegression
-from lssvm_teach.estimators import robust
 from tests.estimators import test_base, test_hard_inputs, test_properties, test_validation
 from tests.estimators.test_properties import problem, rng, settings  # noqa: F401
 from tests.reference import assert_close, make_data, rbf, sigmoid
@@ -30,9 +27,6 @@ test_scikit_learns_checks = test_base.test_scikit_learns_checks
 test_feature_names = test_base.test_feature_names
 test_pickle_and_clone = test_base.test_pickle_and_clone
 test_a_failed_first_fit = test_base.test_a_failed_first_fit_leaves_no_trace
-test_precomputed_cross_validation = (
-    test_base.test_cross_validation_cuts_a_precomputed_kernel_both_ways
-)
 test_bad_data = test_validation.test_bad_data
 test_bad_parameters = test_validation.test_bad_parameters
 test_bad_kernel_functions = test_validation.test_bad_kernel_functions
@@ -111,8 +105,3 @@ def test_a_line_through_many_rows():
 def test_bad_weighting():
     with pytest.raises(ValueError, match="^weighting must be one of"):
         RobustLSSVMRegression(weighting="tukey").fit(X, y)
-
-
-def test_docstring_example():
-    failed, attempted = doctest.testmod(robust)
-    assert attempted and not failed

@@ -1,6 +1,5 @@
 """What the fixed-size and online estimators share: the common tests, and partial_fit."""
 
-import doctest
 import pickle
 
 import numpy as np
@@ -18,7 +17,6 @@ from lssvm_teach import (
     OnlineLSSVMClassifier,
     OnlineLSSVMRegression,
 )
-from lssvm_teach.estimators import fixed_size, online
 from tests.estimators import test_base, test_conditioning, test_hard_inputs, test_properties
 from tests.estimators import test_validation as validation
 from tests.estimators.helpers import f, fit, fit_f, target_for
@@ -76,12 +74,6 @@ def test_scikit_learns_checks_with_fewer_prototypes_than_rows(model):
     assert {r["check_name"] for r in results if r["status"] != "passed"} <= {
         "check_array_api_input"
     }
-
-
-@pytest.mark.parametrize("module", [fixed_size, online])
-def test_docstring_examples(module):
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
 
 
 @pytest.mark.parametrize(

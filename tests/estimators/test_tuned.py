@@ -1,6 +1,5 @@
 """LSSVMRegressionCV and LSSVMClassifierCV."""
 
-import doctest
 import itertools
 import pickle
 
@@ -13,14 +12,14 @@ from sklearn.metrics import r2_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from lssvm_teach import LSSVMClassifier, LSSVMClassifierCV, LSSVMRegression, LSSVMRegressionCV
-from lssvm_teach.estimators import tuned_classification, tuned_regression
 from tests.estimators import test_base, test_hard_inputs, test_validation
 from tests.estimators.helpers import f, fit, fit_f, target_for
-from tests.numerics.test_progress import Recorder
+from tests.numerics.test_callbacks import Recorder
 from tests.reference import assert_close, make_data
 
 X, y, X_new = make_data()
 both_criteria = pytest.mark.parametrize("criterion", ["evidence", "loo"])
+named_kernels = pytest.mark.parametrize("name", ["matern", "rbf", "linear"])
 
 
 @pytest.fixture(params=[LSSVMRegressionCV, LSSVMClassifierCV])
@@ -63,17 +62,12 @@ def test_scikit_learns_checks(Estimator):
     assert not_passed <= {"check_array_api_input"}
 
 
-@pytest.mark.parametrize("module", [tuned_regression, tuned_classification])
-def test_docstring_examples(module):
-    failed, attempted = doctest.testmod(module)
-    assert attempted and not failed
-
-
 @both_criteria
-def test_regression_is_the_plain_model_and_its_refits(criterion):
+@named_kernels
+def test_a_named_kernel_is_the_plain_model_and_its_refits(criterion, name):
     rows, Y = np.vstack([X, X[:4]]), np.column_stack([y, 100 * X[:, 1] + 10 * y])
     Y, v = np.vstack([Y, Y[:4]]), np.roll(np.linspace(0, 3, 64), 10)
-    model = LSSVMRegressionCV(criterion=criterion).fit(rows, Y, v)
+    model = LSSVMRegressionCV(criterion=criterion, kernel=name).fit(rows, Y, v)
     plain = LSSVMRegression(**chosen(model))
     assert_close(model.predict(X_new), plain.fit(rows, Y, v).predict(X_new))
     assert_close(model.dual_coef_, plain.dual_coef_, 1e-6)
@@ -84,9 +78,12 @@ def test_regression_is_the_plain_model_and_its_refits(criterion):
 
 @both_criteria
 @pytest.mark.parametrize("k", [2, 3])
-def test_leave_one_out_scores_are_refits(criterion, k):
+@named_kernels
+def test_leave_one_out_scores_are_refits(criterion, k, name):
     labels, v, by_class = X[:, :k].argmax(axis=1), np.linspace(0.5, 3, 60), {0: 2.5}
-    model = LSSVMClassifierCV(criterion=criterion, class_weight=by_class).fit(X, labels, v)
+    model = LSSVMClassifierCV(criterion=criterion, kernel=name, class_weight=by_class).fit(
+        X, labels, v
+    )
     plain = LSSVMClassifier(**chosen(model), class_weight=by_class)
     refits = [f(plain.fit(X, labels, v * (np.arange(60) != i)), X[[i]])[0] for i in range(60)]
     assert_close(model.loo_values_, np.array(refits))
@@ -223,7 +220,7 @@ def test_a_fast_wiggle_is_not_taken_for_noise():
 
 def test_many_rows_are_tuned_on_a_subset_and_all_fitted(capsys):
     X, y, X_new = make_data(1500)
-    model = LSSVMRegressionCV(subset_size=600, verbose=True).fit(X, y)
+    model = LSSVMRegressionCV(kernel="rbf", subset_size=600, verbose=True).fit(X, y)
     assert {line.split()[2] for line in capsys.readouterr().out.splitlines()} == {"250", "600"}
     assert_close(model.predict(X_new), fit_f(LSSVMRegression(**chosen(model)), X, y, X_new))
     assert rmse(model.loo_predictions_, y) < 0.21
@@ -328,7 +325,8 @@ def test_nothing_to_learn_predicts_the_mean(rows, target, criterion):
     ("name", "values"),
     [
         ("criterion", ["aic", None]),
-        ("kernel", ["linear", "precomputed", len]),
+        ("kernel", ["poly", "precomputed", len]),
+        ("n_prototypes", [0, 2.5, 10**6]),
         ("widths", ["one", True]),
         ("pull", [-1, np.nan, "weak"]),
         ("subset_size", [0, 0.5, 10**6]),

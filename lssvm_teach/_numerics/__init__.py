@@ -1,0 +1,1 @@
+"""Speed and safety. Nothing here changes the model, so a student may skip it."""

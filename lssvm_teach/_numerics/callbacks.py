@@ -1,0 +1,93 @@
+"""Carries a fit's progress to scikit-learn's callbacks, past the equations between.
+
+That interface is experimental. Only this module touches it, and only once a callback is set.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from inspect import signature
+from typing import Any, Self
+
+try:
+    from sklearn.callback import CallbackSupportMixin
+except ImportError:  # then only set_callbacks fails
+    CallbackSupportMixin = object
+
+STEPS = 20
+
+_listener: ContextVar[Callable[[float], None]] = ContextVar("listener", default=lambda _: None)
+
+
+class CallbacksMixin(CallbackSupportMixin):
+    """Gives an estimator `set_callbacks`, and notes whether it was used."""
+
+    _has_callbacks = False
+
+    def set_callbacks(self, *callbacks: Any) -> Self:
+        """Report each fit to these scikit-learn callbacks, such as `ProgressBar()`."""
+        super().set_callbacks(*callbacks)
+        self._has_callbacks = bool(callbacks)
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        clone = super().__sklearn_clone__()  # this keeps the callbacks
+        if self._has_callbacks:
+            clone._has_callbacks = True
+        return clone
+
+
+def report_progress(fraction: float) -> None:
+    """Say what fraction of the work is done. Raises InterruptedError if a callback says to stop."""
+    _listener.get()(fraction)
+
+
+@contextmanager
+def _listening(listener: Callable[[float], None]) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def progress_between(start: float, stop: float) -> Any:
+    """Count the work inside this `with` block as the part of the whole from `start` to `stop`."""
+    report = _listener.get()
+    return _listening(lambda fraction: report(start + fraction * (stop - start)))
+
+
+def fit_with_callbacks(fit: Callable[..., Any], estimator: Any, *args: Any, **kwargs: Any) -> Any:
+    """Call `fit`, and show it to the estimator's callbacks as equal subtasks."""
+    from sklearn.callback import with_callbacks
+
+    given = signature(fit).bind(estimator, *args, **kwargs).arguments
+    weights = given.get("sample_weight")
+    metadata = {} if weights is None else {"sample_weight": weights}
+    data = {"estimator": estimator, "X": given["X"], "y": given["y"], "metadata": metadata}
+    steps_done = 0
+
+    def advance(task: Any, fraction: float) -> None:
+        nonlocal steps_done
+        while steps_done < int(fraction * STEPS):
+            step = task.subcontext(task_name="solve")
+            step.call_on_fit_task_begin(**data)
+            steps_done += 1
+            if step.call_on_fit_task_end(**data):
+                steps_done = STEPS  # no further step is reported
+                if fraction < 1:
+                    raise InterruptedError(
+                        "A callback asked to stop, but half a solve is no model."
+                    )
+
+    @with_callbacks
+    def run(estimator: Any) -> Any:
+        task = estimator._init_callback_context(max_subtasks=STEPS)
+        task.call_on_fit_task_begin(**data)
+        with _listening(lambda fraction: advance(task, fraction)):
+            fit(estimator, *args, **kwargs)
+        advance(task, 1)
+        task.call_on_fit_task_end(**data, reconstruction_attributes={})
+        return estimator
+
+    return run(estimator)

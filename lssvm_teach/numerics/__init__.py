@@ -1,1 +1,0 @@
-"""Speed and safety beneath the equations. A student may skip all of it."""

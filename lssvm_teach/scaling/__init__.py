@@ -1,1 +1,0 @@
-"""Pruned, fixed-size and online LS-SVMs (lesson 17)."""

@@ -1,1 +1,0 @@
-"""Choosing parameters, calibrating and reweighting (lessons 15 and 16)."""
