@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 from benchmarks.measure import duration, print_table
-from benchmarks.tables import CLASSIFICATION, REGRESSION, SOURCES, Split, describe, split
+from benchmarks.tables import CLASSIFICATION, REGRESSION, SETS, SOURCES, Split, describe, split
 from benchmarks.trials import Trial, rmse, run, run_quietly, run_released
 from lssvm_teach import LSSVMClassifierCV, LSSVMRegressionCV
 
@@ -81,15 +81,26 @@ def _cells(label: str, values: Iterable[float], form: str) -> list[str]:
     return [label, "", "", *(format(value, form) for value in values)]
 
 
+def _by_set(figures: dict[str, list[float]]) -> dict[str, list[list[float]]]:
+    """Return the rows of each set that has any, then all rows, keyed by a label's ending."""
+    sets = {
+        f", {name}": [row for table, row in figures.items() if table in tables]
+        for name, tables in SETS.items()
+    }
+    sets = {ending: rows for ending, rows in sets.items() if rows}
+    return sets | {f", all {len(figures)}" if sets else "": list(figures.values())}
+
+
 def ratio_rows(ratios: dict[str, list[float]]) -> Iterator[list[str]]:
-    """Yield a row for each table, then geometric means for each kind and for all, and the worst."""
+    """Yield a row for each table, then geometric means by kind, by set and for all, and worsts."""
     for table, row in ratios.items():
         yield [*describe(table), *(f"{ratio:.3f}" for ratio in row)]
-    for kind in sorted({tag for table in ratios for tag in SOURCES[table].tags}):
+    for kind in sorted({tag for table in ratios for tag in SOURCES[table].tags} - SETS.keys()):
         rows = [row for table, row in ratios.items() if kind in SOURCES[table].tags]
         yield _cells(f"The {len(rows)} {kind}", gmean(rows), ".3f")
-    yield _cells("**Geometric mean**", gmean(list(ratios.values())), ".3f")
-    yield _cells("**Worst**", np.max(list(ratios.values()), axis=0), ".3f")
+    for ending, rows in _by_set(ratios).items():
+        yield _cells(f"**Geometric mean{ending}**", gmean(rows), ".3f")
+        yield _cells(f"**Worst{ending}**", np.max(rows, axis=0), ".3f")
 
 
 def coverage(trials: list[Trial]) -> list[float]:
@@ -112,7 +123,8 @@ def _coverage_rows(results: dict[str, Trials]) -> Iterator[list[str]]:
         ]
         for table, by in results.items()
     }
-    figures["**Mean**"] = np.mean(list(figures.values()), axis=0)
+    for ending, rows in _by_set(figures).items():
+        figures[f"**Mean{ending}**"] = np.mean(rows, axis=0)
     for label, (*shares, seconds) in figures.items():
         yield [label, *(f"{share:.1%}" for share in shares), duration(seconds)]
 
