@@ -31,7 +31,7 @@ PLAIN_CONDITION_LIMIT = 1e6  # its square still leaves four digits
 ROWS_PER_BLOCK = 2048
 ROWS_PER_JOB = 16 * ROWS_PER_BLOCK  # fixed, so that n_jobs cannot change the order of the sums
 TYPICAL_ROWS = 256  # enough to tell where a batch lies
-LEAST_REACH = 0.9  # a stream must be spanned this well, relative to the rows that began it
+MOST_SHORTFALL = 0.1  # the share of a stream that may lie beyond the prototypes
 
 
 def kmeans_prototypes(kernel: Kernel, sample: Table, m: int) -> Rows:
@@ -85,8 +85,8 @@ class NystromMap:
         self.n_plain = h = plain * int(np.count_nonzero(condition < PLAIN_CONDITION_LIMIT))
         self.T[:h, :h], self.P[:h, :h] = np.eye(h), K[np.ix_(kept[:h], kept[:h])]
         # What the other prototypes span of each one is what to expect of a new row like them.
-        spanned = 1 - 1 / (squared_norms(self.inverse_R) * K.diagonal()[kept] + TINY)
-        self.usual_reach = spanned.clip(0).mean()
+        spanned = (1 - 1 / (squared_norms(self.inverse_R) * K.diagonal()[kept] + TINY)).clip(0)
+        self.usual_share = spanned.mean() - 2 * spanned.std() / np.sqrt(rank)  # at the least
 
     def __call__(self, X: Rows) -> np.ndarray:
         Phi = self.kernel(X)
@@ -95,10 +95,10 @@ class NystromMap:
             Phi[:, start:stop] = Phi[:, :stop] @ self.T[:stop, start:stop]
         return Phi
 
-    def reach(self, X: Rows) -> np.ndarray:
-        """Return the share of each K(x, x) that the prototypes span, over the usual share."""
+    def shortfall(self, X: Rows) -> np.ndarray:
+        """Return how much less of each K(x, x) the prototypes span than is usual, as a share."""
         spanned = squared_norms(self.kernel(X) @ self.inverse_R) + TINY
-        return (spanned / (self.kernel.on(X).diagonal() * self.usual_reach + TINY)).clip(0, 2)
+        return self.usual_share - spanned / (self.kernel.on(X).diagonal() + TINY)
 
     def model(self, w: np.ndarray, b: np.ndarray) -> tuple[Model, np.ndarray, np.ndarray]:
         """Return f(x) = w'phi(x) + b, each prototype's coefficient, and each term's rounding."""
@@ -114,9 +114,6 @@ class ExactMap:
 
     def __call__(self, X: Rows) -> np.ndarray:
         return dense(self.kernel.features(X))
-
-    def reach(self, X: Rows) -> np.ndarray:
-        return np.ones(X.shape[0])
 
     def model(self, w: np.ndarray, b: np.ndarray) -> tuple[Model, np.ndarray, np.ndarray]:
         rounding = EPSILON * abs(self(self.kernel.Z)).mean(axis=0)[:, None] * w
@@ -241,7 +238,7 @@ def _learn(self: Any, batch: Table) -> Any:
         else:
             Z = kmeans_prototypes(kernel, sample, m) if rule == "kmeans" else kernel.Z
             phi = NystromMap(kernel.on(Z), plain=True)
-        earlier, self._weight_reached = NormalEquations.empty(phi, sample), batch.v.sum()
+        earlier, self._shortfall = NormalEquations.empty(phi, sample), 0.0
 
     self._earlier = earlier.add(batch, self.n_jobs)
     store(self, *self._earlier.model(gamma), earlier.phi.prototypes)
@@ -250,11 +247,11 @@ def _learn(self: Any, batch: Table) -> Any:
 
 def _check_reach(self: Any, earlier: NormalEquations, batch: Table) -> None:
     """Refuse a batch that would leave much of the stream beyond what the prototypes describe."""
-    if batch.v.any():
+    if isinstance(earlier.phi, NystromMap) and batch.v.any():
         X, _, v = sample_distinct(batch, TYPICAL_ROWS, seed=0)
-        reach = np.average(earlier.phi.reach(X), weights=v)
-        self._weight_reached = self._weight_reached + min(reach, 1) * batch.v.sum()
-    if self._weight_reached < LEAST_REACH * (earlier.sums[0, 0] + batch.v.sum()):
+        added = np.average(earlier.phi.shortfall(X), weights=v) * batch.v.sum()
+        self._shortfall = max(self._shortfall + added, 0)
+    if self._shortfall > MOST_SHORTFALL * (earlier.sums[0, 0] + batch.v.sum()):
         raise ValueError(
             "The rows have moved beyond the prototypes, so this batch was not added. Call fit on a "
             "random sample of all the data first. To follow a drift, use an online LS-SVM's window."

@@ -36,6 +36,7 @@ RBF_HANDICAP = 3.0  # in a near tie, the Matern kernel is the safer choice
 ROUGH_ROWS = 250  # most steps are taken on this many rows, or on a quarter of them
 TOLERANCE = 1e-6  # times n^2: a descent ends when two steps gain less, as they grow costly
 UNEVEN = 4  # noise variances that differ by less than this factor do the search no harm
+LADDER = np.log(10.0) * np.arange(-1, 9)  # of log gamma: close columns give several optima
 MOST_RESTARTS = 3
 LARGEST_SUBSET = 10_000  # the gradient needs whole n x n matrices
 ROWS_WORTH_THREADS = 2000  # NumPy's and SciPy's threads would fight over smaller matrices
@@ -110,7 +111,7 @@ class Tuning:
             )  # RBF seldom helps them
             best = best if for_labels else _allow_for_uneven_noise(best)
             line = objective(plain, [], even)
-            rival, _ = line("linear", line.rough().descend("linear", line.start)[0].x)
+            rival, _ = line("linear", line.rough().first_descent("linear")[0].x)
             best = line.descend("linear", rival.x)[0] if _line_wins(rival, best) else best
         elif name == "linear":
             length = np.hypot.reduce(deviations)
@@ -200,7 +201,9 @@ class Objective:
         self.X, self.n = self.columns(X), counts.sum()
         self.start = np.log([START_GAMMA, *self.others])
         self.criterion = "log loss" if is_classifier(given) else "squared error"
-        if given.criterion == "evidence" and not self.holdout.members():  # it leaves nothing out
+        # The evidence can leave no group out. A rival line is tuned as it is judged, like RidgeCV.
+        is_rival = given.kernel == "auto" and not len(self.others)
+        if given.criterion == "evidence" and not (is_rival or self.holdout.members()):
             self.criterion = "evidence"
         usual = 2 if self.criterion == "evidence" and not is_classifier(given) else 8
         self.pull = usual if given.pull is None else given.pull
@@ -310,10 +313,16 @@ class Objective:
             return self
         return replace(self, table=self.table.take(rows), holdout=self.holdout.take(rows))
 
+    def first_descent(self, kernel: str) -> tuple[Point, Any]:
+        """Descend from the start. A line has only gamma, so there the best of a ladder is taken."""
+        if kernel in CURVED:
+            return self.descend(kernel, self.start)
+        return self.descend(kernel, min(LADDER[:, None], key=lambda x: self(kernel, x)[0].value))
+
     def search(self, kernels: list[str]) -> Point:
         """Return the lowest point for any of the kernels. A callback may end the search early."""
         rough = self.rough()
-        first, shape = rough.descend(kernels[0], self.start)
+        first, shape = rough.first_descent(kernels[0])
         best = first if rough is self else self.descend(kernels[0], first.x, shape)[0]
         with suppress(InterruptedError):
             for _ in range(MOST_RESTARTS):
@@ -364,11 +373,11 @@ class Objective:
         left_out, shares = self.Z - point.fit.residuals, self.table.v / self.table.v.sum()
         charge = point.n_tuned / self.holdout.size(point.fit.residuals[:, point.chosen])
         if self.criterion == "log loss":
-            # Every class counts equally, or a few rows of a rare one could be ranked anywhere.
-            labels = one_column_per_class(self.Y) > 0
-            balanced = shares * (labels / (shares @ labels + TINY)).sum(axis=1) + TINY
-            losses = Softmax(left_out, self.table._replace(v=balanced), self.n).losses
-            return self.n * (losses * balanced / balanced.sum() + shares * charge)
+            # Two classes count equally here, or the rows of a rare one could be ranked anywhere.
+            side = (self.Y[:, 0] > 0) & (self.Y.shape[1] == 1)
+            v = shares / np.bincount(side, shares)[1 * side] / len(set(side))
+            losses = Softmax(left_out, self.table._replace(v=v), self.n).losses
+            return self.n * v * (losses + charge * self.n * (v**2 / self.holdout.repeats).sum())
         predictions = Predictor(point.fit, self.scales, self.Y.min(axis=0), 0).mean(left_out)
         errors = ((self.Y - predictions) / self.scales.unit)[:, point.chosen]
         return shares * (errors**2).sum(axis=1) * (1 + 2 * charge)

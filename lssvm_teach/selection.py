@@ -91,14 +91,14 @@ def merge_copies(rows: Table, weights: Any, groups: Any = None) -> tuple[Table, 
 
     _, sites, site_of_row, _ = np.unique_all(row_keys(table.X))
     twins = repeats.sum() * _chance_of_a_match(table.X[sites])  # expected in x, for each row
-    most = 1 + np.floor(twins * _chance_of_a_match(row_keys(table.Y)[:, None].astype(float)))
+    equal_twins = twins * _chance_of_a_match(row_keys(table.Y)[:, None].astype(float))
     # A category can hide behind any columns. Its rows are many, or come in uneven numbers.
     sizes = np.bincount(site_of_row[places])
     is_uneven = np.bincount(sizes).max() < len(sizes) / 2
-    if np.median(sizes) > (FEW_COPIES if is_uneven else _most_copies(len(repeats))):
-        twins = most = np.inf
-    counts *= np.minimum(np.bincount(places, repeats), most)
-    return table, places, Holdout(counts, np.arange(len(first)) if twins >= 1 else None)
+    is_category = np.median(sizes) > (FEW_COPIES if is_uneven else _most_copies(len(repeats)))
+    counts *= np.bincount(places, repeats) if is_category or equal_twins >= 1 else 1
+    groups = np.arange(len(first)) if is_category or twins >= 1 else None
+    return table, places, Holdout(counts, groups)
 
 
 def draw(table: Table, holdout: Holdout, size: int) -> tuple[Table, Holdout, Columns, Columns]:

@@ -23,7 +23,7 @@ TARGETS = [
 
 def objective(criterion, targets, rows=X, holdout=HOLDOUTS["single"], size=7):
     Estimator = LSSVMClassifierCV if criterion == "log loss" else LSSVMRegressionCV
-    settings = Estimator(criterion="evidence" if criterion == "evidence" else "loo")
+    settings = Estimator(kernel="rbf", criterion="evidence" if criterion == "evidence" else "loo")
     table, columns = Table(rows, targets, v), Columns.of(rows, rows, straighten=False)
     return Objective(settings, table, holdout, columns, np.ones(size - 1), np.full(3, 0.3))
 

@@ -234,3 +234,38 @@ def test_progress_is_reported_before_the_model_is_solved():
     recorder = Recorder()
     Small().set_callbacks(recorder).fit(X_many, y_many)
     assert recorder.events == [("solve", False)] * 20 + [("fit", True), "teardown"]
+
+
+@pytest.mark.parametrize("size", [1, 300])
+def test_a_stream_that_leaves_its_prototypes_is_refused_with_the_cure(size):
+    rows = np.column_stack([np.linspace(0, 30, 3000), X[:, 0]])
+    target, model = np.sin(rows[:, 0]), Small(gamma=10, n_prototypes=100)
+    model.partial_fit(rows[:300], target[:300])
+    with pytest.raises(ValueError, match="beyond the prototypes.*Call fit on a random sample"):
+        for seen in range(300, 3000, size):
+            before = model.predict(rows[:5])
+            model.partial_fit(rows[seen : seen + size], target[seen : seen + size])
+    assert_close(model.predict(rows[:5]), before, 0)
+    assert model.score(rows[:seen], target[:seen]) > 0.9
+
+    model.set_params(sigma=2).fit(rows[::10], target[::10])  # the cure
+    for part in np.array_split(np.arange(3000), 10):
+        model.partial_fit(rows[part], target[part])
+    assert model.score(rows, target) > 0.95
+
+
+@pytest.mark.parametrize(("m", "p", "sigma"), [(5, 3, "scale"), (100, 30, 2), (100, 3, 0.2)])
+@pytest.mark.parametrize("rule", ["kmeans", "random"])
+def test_a_steady_stream_is_never_refused(m, p, sigma, rule):
+    rows = np.random.default_rng(0).standard_t(3, size=(3000, p))
+    model = Small(n_prototypes=m, sigma=sigma, prototypes=rule)
+    for part in np.array_split(np.arange(3000), 25):
+        model.partial_fit(rows[part], y[part])
+    assert model.support_vectors_.shape == (m, p)
+
+
+def test_a_backend_that_gives_no_generator():
+    with joblib.parallel_config(backend="multiprocessing", n_jobs=2):
+        model, few = Small().fit(X_many, y_many), Small().fit(X, y)
+    assert_close(model.dual_coef_, Small().fit(X_many, y_many).dual_coef_, 0)
+    assert_close(few.dual_coef_, Small().fit(X, y).dual_coef_, 0)

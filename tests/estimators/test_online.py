@@ -121,3 +121,16 @@ def test_too_many_rows_are_refused_unless_there_is_a_window(monkeypatch):
     test_validation.test_too_many_rows_are_refused(OnlineLSSVMRegression, "rbf", monkeypatch)
     model = OnlineLSSVMRegression(window=50).fit(*make_data(200_000)[:2])
     assert model.support_vectors_.shape == (50, 3)
+
+
+@pytest.mark.parametrize("place", [0, 57, 99, 103])
+@pytest.mark.parametrize("name", ["rbf", "linear"])
+@pytest.mark.parametrize("spoil", ["x", "y"])
+def test_a_fill_value_that_has_left_the_window_leaves_no_trace(place, name, spoil):
+    rows, target, new = make_data(210, 40)
+    (rows if spoil == "x" else target)[place] = 1e6 if spoil == "x" else 1e20
+    model = OnlineLSSVMRegression(10, name, sigma=6, window=100).fit(rows[:100], target[:100])
+    held = slice(place + 1, place + 101)
+    stream(model, rows, target, 100, held.stop)
+    refit = LSSVMRegression(10, name, sigma=6).fit(rows[held], target[held])
+    assert_close(model.predict(new), refit.predict(new))

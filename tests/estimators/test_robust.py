@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.datasets import make_friedman1
+from sklearn.model_selection import cross_val_predict
 
 from lssvm_teach import LSSVMRegression, RobustLSSVMRegression
 from tests.estimators import test_base, test_hard_inputs, test_properties, test_validation
@@ -105,3 +106,26 @@ def test_a_line_through_many_rows():
 def test_bad_weighting():
     with pytest.raises(ValueError, match="^weighting must be one of"):
         RobustLSSVMRegression(weighting="tukey").fit(X, y)
+
+
+def test_cross_validation_cuts_a_precomputed_kernel_both_ways():
+    model, K = RobustLSSVMRegression(kernel="precomputed"), rbf(X, X)
+    by_hand = model.fit(K[30:, 30:], y[30:]).predict(K[:30, 30:])
+    assert_close(cross_val_predict(model, K, y, cv=2)[:30], by_hand)
+
+
+@pytest.mark.parametrize("gamma", [1, 100])
+@pytest.mark.parametrize("where", ["category", "half-space", "both tails"])
+def test_a_consistent_group_is_kept_while_true_outliers_go(where, gamma):
+    rows, noise, _ = make_data(400, 8)
+    member = {
+        "category": np.arange(400) < 10,
+        "half-space": rows[:, 1] + rows[:, 2] > 1.6,
+        "both tails": abs(rows[:, 1]) > 1.6,
+    }[where]
+    rows[:, -1] = member if where == "category" else rows[:, -1]
+    target = 25 * member + 0.3 * noise
+    wrong = np.flatnonzero(~member)[:12]
+    target[wrong] = -500
+    weights = RobustLSSVMRegression(gamma).fit(rows, target).weights_
+    assert not weights[wrong].any() and np.mean(weights[member] > 0) > 0.8  # a few lie at the edge

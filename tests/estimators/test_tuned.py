@@ -40,6 +40,8 @@ def kernel():
 # The shared tests that do not fix gamma or sigma, run with the fixtures above.
 test_bad_data = test_validation.test_bad_data
 test_bad_classes = test_validation.test_bad_classes
+test_too_many_classes = test_validation.test_too_many_classes_are_refused_before_much_is_allocated
+test_untidy_columns = test_validation.test_untidy_columns_are_named_with_a_pipeline_that_works
 test_reordered_columns = test_validation.test_reordered_columns
 test_feature_names = test_base.test_feature_names
 test_weights_are_routed = test_base.test_weights_are_routed_through_a_pipeline
@@ -56,8 +58,12 @@ def chosen(model):
     return {"gamma": model.gamma_, "sigma": model.sigma_, "kernel": model.kernel_}
 
 
-def test_scikit_learns_checks(Estimator):
-    results = check_estimator(Estimator(), on_skip=None)
+@pytest.mark.parametrize(
+    "options", [{}, {"kernel": "linear"}, {"n_prototypes": 50}, {"robust": True}]
+)
+def test_scikit_learns_checks(Estimator, options):
+    options = {name: value for name, value in options.items() if hasattr(Estimator, name)}
+    results = check_estimator(Estimator(**options), on_skip=None)
     not_passed = {result["check_name"] for result in results if result["status"] != "passed"}
     assert not_passed <= {"check_array_api_input"}
 
@@ -237,10 +243,10 @@ def test_intervals_cover(noise):
     rng = np.random.default_rng(0)
     covered = []
     for _ in range(8):
-        rows = rng.normal(size=(1200, 4))
-        target = np.sin(2 * rows[:, 0]) + 0.3 * getattr(rng, noise)(size=1200)
-        low, high = LSSVMRegressionCV().fit(rows[:200], target[:200]).predict_interval(rows[200:]).T
-        covered.append((low < target[200:]) & (target[200:] < high))
+        rows = rng.normal(size=(1400, 4))
+        target = np.sin(2 * rows[:, 0]) + 0.3 * getattr(rng, noise)(size=1400)
+        low, high = LSSVMRegressionCV().fit(rows[:400], target[:400]).predict_interval(rows[400:]).T
+        covered.append((low < target[400:]) & (target[400:] < high))
     assert 0.88 < np.mean(covered) < 0.93
 
 

@@ -8,8 +8,10 @@ import polars as pl
 import psutil
 import pytest
 from scipy import sparse
+from sklearn import compose, impute, pipeline, preprocessing
 
 from tests.estimators.helpers import fit
+from tests.estimators.test_hard_inputs import peak_bytes
 from tests.reference import make_data, rbf
 
 X, _, X_new = make_data()
@@ -136,3 +138,24 @@ def test_too_many_rows_are_refused(Estimator, name, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=16 * 2**30))
     with pytest.raises(MemoryError, match=r"200,000 rows needs at least \d+\.\d GiB.*FixedSize"):
         fit(Estimator(kernel=name), *make_data(200_000)[:2])
+
+
+def test_too_many_classes_are_refused_before_much_is_allocated(Classifier):
+    rows = make_data(30_000)[0]
+
+    def refused():
+        with pytest.raises(ValueError, match="too many classes: 10,000 on 30,000 rows.*regressor"):
+            Classifier().fit(rows, np.arange(30_000) // 3)
+
+    assert peak_bytes(refused) < 10 * rows.nbytes
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_untidy_columns_are_named_with_a_pipeline_that_works(Estimator, frame):
+    columns = {"age": spoiled(X[:, 0], np.nan), "dose": X[:, 1], "town": ["Gent", "Luik"] * 30}
+    with pytest.raises(ValueError, match=r"text: \['town'\].*gaps.*\['age'\]") as refusal:
+        Estimator().fit(frame(columns), y)
+    *steps, last = map(str.strip, str(refusal.value).splitlines()[-3:])
+    names = {Estimator.__name__: Estimator, **vars(compose), **vars(impute), **vars(pipeline)}
+    exec("\n".join(steps), names := names | vars(preprocessing))
+    assert eval(last, names).fit(frame(columns), y).score(frame(columns), y) > 0.9
