@@ -88,8 +88,8 @@ class Columns:
         (used,) = np.nonzero(high - low > ROUNDING * abs(high))
         blocks = (used[columns] for columns in slices(len(used), 512))
         parts = [_learn(dense(sample[:, j]), high[j] - low[j], straighten) for j in blocks]
-        origin, unit, bend, *rest = np.hstack([np.empty((6, 0)), *parts])
-        return cls(used, LogScale(origin, unit, bend), *rest, is_sparse=sparse.issparse(X))
+        *scale, median, reach, spread = np.hstack([np.empty((6, 0)), *parts])
+        return cls(used, LogScale(*scale), median, reach, spread, sparse.issparse(X))
 
     def __call__(self, X: Rows) -> Rows:
         if not self.is_sparse:
@@ -147,7 +147,7 @@ class CurvedPlusLinear(Kernel):
 
     def __post_init__(self) -> None:
         self.Phi = self.features(self.Z)
-        self.curved = self.curved_type and self.curved_type(self.mapped(self.Z), self.sigma)
+        self.curved: Any = self.curved_type and self.curved_type(self.mapped(self.Z), self.sigma)
         self.n_features = np.inf if self.curved else len(self.slopes)
 
     def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:

@@ -158,7 +158,19 @@ class LSSVMRegression(BaseRegressor):
         return self
 
 
-class LSSVMClassifier(BaseClassifier):
+@dataclass(eq=False, repr=False)
+class KernelSettings:
+    """The same five parameters, for the other estimators. A dataclass writes their constructor."""
+
+    gamma: float = 1.0
+    kernel: str | Callable[..., Any] = "rbf"
+    c: float = 1.0
+    d: int = 2
+    sigma: Any = "scale"
+
+
+@dataclass(eq=False, repr=False)
+class LSSVMClassifier(KernelSettings, BaseClassifier):
     """Least-squares support vector classification.
 
     `gamma` is not scikit-learn's `gamma`. Here it weighs the errors, like `SVC`'s `C`, and the
@@ -205,21 +217,7 @@ class LSSVMClassifier(BaseClassifier):
     ['low', 'high']
     """
 
-    def __init__(
-        self,
-        gamma: float = 1.0,
-        kernel: str | Callable[..., Any] = "rbf",
-        c: float = 1.0,
-        d: int = 2,
-        sigma: Any = "scale",
-        class_weight: dict[Any, float] | str | None = None,
-    ) -> None:
-        self.gamma = gamma
-        self.kernel = kernel
-        self.c = c
-        self.d = d
-        self.sigma = sigma
-        self.class_weight = class_weight
+    class_weight: dict[Any, float] | str | None = None
 
     @all_or_nothing
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -230,14 +228,3 @@ class LSSVMClassifier(BaseClassifier):
         model, alpha = solve(kernel, signs, gamma, v)
         store(self, model, alpha, rows)
         return self
-
-
-@dataclass(eq=False, repr=False)
-class KernelSettings:
-    """The first five parameters again, for later estimators. A dataclass writes the constructor."""
-
-    gamma: float = 1.0
-    kernel: str | Callable[..., Any] = "rbf"
-    c: float = 1.0
-    d: int = 2
-    sigma: Any = "scale"

@@ -240,8 +240,8 @@ def _learn(self: Any, batch: Table) -> Any:
             phi = NystromMap(kernel.on(Z), plain=True)
         earlier, self._shortfall = NormalEquations.empty(phi, sample), 0.0
 
-    self._earlier = earlier.add(batch, self.n_jobs)
-    store(self, *self._earlier.model(gamma), earlier.phi.prototypes)
+    self._earlier = equations = earlier.add(batch, self.n_jobs)
+    store(self, *equations.model(gamma), equations.phi.prototypes)
     return self
 
 

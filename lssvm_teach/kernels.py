@@ -84,9 +84,8 @@ class RBF(Kernel):
 
     def coordinates(self, X: Rows) -> Rows:
         centre = self.exponents.centre
-        return distances.scale_columns(
-            X if centre is None else X - centre, self.exponents.per_width
-        )
+        X = X if centre is None else X - centre
+        return distances.scale_columns(X, self.exponents.per_width)
 
 
 class Matern(RBF):

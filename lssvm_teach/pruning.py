@@ -108,7 +108,7 @@ def prune(
             best = models[np.flatnonzero(scores >= scores[0] - tolerance)[-1]]
         best.pruning_sizes_ = np.array([model.support_vectors_.shape[0] for model in models])
         best.pruning_scores_ = scores
-    vars(full).update(vars(best))
+    full.__dict__ = vars(best)
     return whole
 
 

@@ -63,15 +63,15 @@ class Neighbours:
         # Among many columns, those along which the large sizes clearly gather count for more.
         scores = column_scores(Z, np.minimum(sizes, GROSS), n)
         closeness = Exponents(Z[searched], 1 / np.maximum(scores, 1) ** 2)
-        k, self.nearest = min(3 + 2 * round(np.log10(n)), n), []
+        k, found = min(3 + 2 * round(np.log10(n)), n), []
         handicap, reach = 1 + 1e-9 * np.arange(len(closeness.norms)), []  # ties go to the first
         for rows in slices(n, 128):
             squares = (1e-9 - closeness(Z[rows])) * handicap
             nearest = squares.argpartition(k - 1)[:, :k]
             squares = np.take_along_axis(squares, nearest, axis=1)
-            self.nearest.extend(np.take_along_axis(nearest, squares.argsort(), axis=1))
+            found.append(np.take_along_axis(nearest, squares.argsort(), axis=1))
             reach.extend(squares.max(axis=1))
-        self.nearest, self.is_remote = np.array(self.nearest), reach > REMOTE**2 * np.median(reach)
+        self.nearest, self.is_remote = np.vstack(found), reach > REMOTE**2 * np.median(reach)
 
     def discount(self, sizes: np.ndarray) -> np.ndarray:
         """Divide each size by one that most neighbours reach: for a remote row, its nearest two."""
@@ -151,12 +151,13 @@ class Reweighting:
 def _find_weights(kernel: Kernel, table: Table, holdout: Holdout, gamma: float, weigh: Any) -> Any:
     """Return a weight from 0 to 1 for each row, judged at the gamma that predicts best."""
 
-    def training_errors(table: Table, gamma: float, _: Holdout) -> SimpleNamespace:
+    def training_errors(table: Table, gamma: float, _: Holdout) -> Any:
         errors = table.Y - solve(kernel, table.Y, gamma, table.v)[0](table.X)
         return SimpleNamespace(residuals=errors, left_out_variances=np.zeros(n))
 
     # Training errors serve if a few features cannot bend, or an indefinite K has no variances.
-    n, judge, judging_gamma = len(table.v), training_errors, gamma
+    judge: Judge = training_errors
+    n, judging_gamma = len(table.v), gamma
     can_bend = n > 2 and not kernel.has_few_features(n)
     require_memory(4 * n**2 * can_bend, n)
     K = gram_and_errors(kernel)[0]

@@ -1,13 +1,11 @@
-"""Chooses the kernel, gamma and the widths by descending a criterion (lesson 15).
+"""Finds gamma and the widths by descending a criterion (lesson 15).
 
 The search runs on a table without units, over x = (log gamma, log widths, log slopes). Each
 criterion is a negative log probability, so that a change of 1 means the same on any table.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,20 +14,18 @@ from scipy.optimize import OptimizeResult, minimize
 from sklearn.base import is_classifier
 from sklearn.neighbors import NearestNeighbors
 
-from lssvm_teach import auto, fixed_size, selection, validation
-from lssvm_teach._numerics import blocks
+from lssvm_teach import auto
 from lssvm_teach._numerics.blocks import TINY, Rows, dense, slices
 from lssvm_teach._numerics.callbacks import progress_between, report_progress
 from lssvm_teach._numerics.cholesky import subtract_product
 from lssvm_teach._numerics.distances import scale_columns
-from lssvm_teach._numerics.rows import Table, sample_distinct
-from lssvm_teach.kernels import RBF, Matern, make_kernel
+from lssvm_teach._numerics.rows import Table
+from lssvm_teach.kernels import RBF, Matern
 from lssvm_teach.selection import DualPosterior, Holdout
-from lssvm_teach.uncertainty import LocalNoise, Predictor, Softmax, one_column_per_class
+from lssvm_teach.uncertainty import LocalNoise, Predictor, Softmax
 
 CURVED: dict[str, type[RBF]] = {"matern": Matern, "rbf": RBF}
 START_GAMMA = 10.0
-START_SLOPE = 0.3  # of the whole linear part, beside a curved part of size 1
 LEAST_NOISE = 1e-9  # of K(x, x), added to 1 / gamma so that exact targets leave H solvable
 PULL_TO_START = 0.1  # settles whatever the data leave open; a line, with only gamma, needs less
 RBF_HANDICAP = 3.0  # in a near tie, the Matern kernel is the safer choice
@@ -38,139 +34,6 @@ TOLERANCE = 1e-6  # times n^2: a descent ends when two steps gain less, as they 
 UNEVEN = 4  # noise variances that differ by less than this factor do the search no harm
 LADDER = np.log(10.0) * np.arange(-1, 9)  # of log gamma: close columns give several optima
 MOST_RESTARTS = 3
-LARGEST_SUBSET = 10_000  # the gradient needs whole n x n matrices
-ROWS_WORTH_THREADS = 2000  # NumPy's and SciPy's threads would fight over smaller matrices
-IGNORED = 1e300  # the width of a constant column
-
-
-@dataclass(eq=False, repr=False, kw_only=True)  # writes a constructor that stores its arguments
-class Settings:
-    """The parameters of both self-tuning estimators."""
-
-    criterion: str = "evidence"
-    kernel: str = "auto"
-    widths: str = "per_feature"
-    pull: float | None = None
-    subset_size: int | None = None
-    verbose: bool = False
-    n_prototypes: int | None = None
-
-
-class Tuning:
-    """Chooses a model for the rows that have any weight, and holds it in the units of the data."""
-
-    def __init__(self, settings: Settings, rows: Table, weights: Any, groups: Any) -> None:
-        self.settings = settings
-        self.table, self.places, self.holdout = selection.merge_copies(rows, weights, groups)
-        (X, Y, v), (n, p) = self.table, self.table.X.shape
-        size = self._check_settings(n)
-        is_exact = settings.n_prototypes is None and settings.kernel != "linear"
-        blocks.require_memory(max(4 * n**2 * is_exact, 48 * size**2), n)
-
-        # Until the search finds more, the model is the mean.
-        self.name, self.gamma, self.n_tuned = "matern", 1 / v.mean(), 0.0
-        self.sigma, self.relevance = np.full(p, IGNORED), np.zeros(p)
-        self.scale = auto.LogScale(0 * Y[0], 1 + 0 * Y[0], 0 * Y[0])
-        threads = blocks.allowed_threads() if size > ROWS_WORTH_THREADS else 1
-        found = blocks.with_blas_threads(threads, partial(self._choose, size))
-        self.kernel = found or make_kernel(X, v, self.name, 1, 1, self.sigma)
-
-    def _check_settings(self, n: int) -> int:
-        """Also return how many of n rows to tune on."""
-        given, m = self.settings, self.settings.n_prototypes
-        validation.check_option("criterion", given.criterion, ("evidence", "loo"))
-        validation.check_option("kernel", given.kernel, ("auto", *CURVED, "linear"))
-        validation.check_option("widths", given.widths, ("per_feature", "shared"))
-        if given.pull is not None:
-            validation.check_number("pull", given.pull, "None, or 0 or more", lambda x: x >= 0)
-        if m is not None:
-            validation.check_count("n_prototypes", m, most=fixed_size.MOST_PROTOTYPES)
-        usual = np.clip(n // 6, 1000, 4000 if m is None else 2000)
-        size = usual if given.subset_size is None else given.subset_size
-        return min(n, validation.check_count("subset_size", size, 10, LARGEST_SUBSET))
-
-    def _choose(self, size: int) -> auto.CurvedPlusLinear | None:
-        """Search on `size` rows, and set the attributes. Return the kernel if it is "auto"."""
-        name, for_labels = self.settings.kernel, is_classifier(self.settings)
-        sample, holdout, plain, straight = selection.draw(self.table, self.holdout, size)
-        varies, weight = np.ptp(sample.Y, axis=0) > 0, holdout.typical_weight(sample.v)
-        if not (len(plain.used) and varies.any()):
-            return None
-        sample = Table(sample.X, sample.Y[:, varies], sample.v / weight)
-        objective = partial(Objective, self.settings, sample, holdout)
-        deviations, q = plain.deviations(), len(plain.used)
-        widths = np.sqrt(np.e * q) * straight.natural_units(sample.X)  # a smooth f to start from
-        widths = widths if name == "auto" else widths * straight.deviations() / deviations
-        widths = np.full(q, np.sqrt(np.e * q)) if self.settings.widths == "shared" else widths
-
-        if name == "auto":
-            even = np.full(q, 1 / np.sqrt(q))
-            curved = objective(straight, [*widths, *START_SLOPE * even], even)
-            best = curved.search(
-                ["matern"] if for_labels else list(CURVED)
-            )  # RBF seldom helps them
-            best = best if for_labels else _allow_for_uneven_noise(best)
-            line = objective(plain, [], even)
-            rival, _ = line("linear", line.rough().first_descent("linear")[0].x)
-            best = line.descend("linear", rival.x)[0] if _line_wins(rival, best) else best
-        elif name == "linear":
-            length = np.hypot.reduce(deviations)
-            best = objective(plain, [], deviations / length).search([name])
-            weight *= length**2  # K was divided by this
-        else:
-            best = objective(plain, widths, np.zeros(q)).search([name])
-
-        found, columns = best.fit.model.kernel, best.objective.columns
-        self.name, self.gamma, self.n_tuned = best.kernel, best.fit.gamma / weight, best.n_tuned
-        self.sigma[plain.used] = columns.deviations() * (found.sigma if found.curved else 1)
-        w = np.linalg.norm(found.Phi.T @ best.fit.alpha, axis=1) * found.slopes + TINY
-        speeds = np.hypot(1 / found.sigma, found.slopes) if found.curved else w
-        self.relevance[plain.used] = speeds / speeds.sum()
-        if name == "auto" and not for_labels:
-            for field, values in zip(self.scale, best.objective.scales.take(best.chosen)):
-                field[varies] = values
-        return replace(found, Z=self.table.X, mapped=columns) if name == "auto" else None
-
-    def posterior_maker(self, table: Table) -> Callable[..., selection.Posterior]:
-        """Return the cheapest way to fit a table: with a short feature map, prototypes, or all."""
-        kernel, n, m = self.kernel.on(table.X), len(table.v), self.settings.n_prototypes
-        if kernel.has_few_features(n) and kernel.n_features <= fixed_size.MOST_PROTOTYPES:
-            return partial(selection.PrimalPosterior, fixed_size.ExactMap(kernel))
-        if m is None or n <= m:
-            return partial(DualPosterior, kernel)
-        sample = sample_distinct(table, fixed_size.CANDIDATES_PER_PROTOTYPE * int(m), seed=0)
-        Z = fixed_size.kmeans_prototypes(kernel, sample, min(int(m), len(sample.v)))
-        return partial(selection.PrimalPosterior, fixed_size.NystromMap(kernel.on(Z)))
-
-
-def _allow_for_uneven_noise(point: "Point") -> "Point":
-    """If a column clearly sets the size of the noise, search again with noisy rows made light.
-
-    Otherwise the widths bend to the few noisiest rows. The fit keeps the rows' own weights.
-    """
-    task, sizes = point.objective, abs(point.fit.residuals[:, point.chosen]).sum(axis=1)
-    f, v = np.zeros(len(sizes)), task.table.v
-    variances = (
-        LocalNoise(task.X, f, sizes, v, task.holdout.size(point.fit.residuals))(task.X, f) ** 2
-    )
-    if variances.max() < UNEVEN * variances.min():
-        return point
-    reweighted = task.table._replace(v=v * variances.mean() / variances)
-    better = replace(task, table=reweighted).search(list(CURVED))
-    return task(better.kernel, better.x)[0]
-
-
-def _line_wins(line: "Point", curve: "Point") -> bool:
-    """Does a straight line in the raw columns predict the left-out rows better?
-
-    Labels say little, so there the curve must win by a standard error, unless the line is useless.
-    """
-    task, losses = line.objective, line.objective.left_out_losses(line)
-    gains = losses - curve.objective.left_out_losses(curve)
-    if task.criterion != "log loss":
-        return gains.sum() < 0
-    beats_guessing = losses.sum() < task.n * np.log(max(task.Y.shape[1], 2)) + line.n_tuned
-    return beats_guessing and gains.sum() < np.sqrt((gains**2 / task.holdout.repeats).sum())
 
 
 class Point(NamedTuple):
@@ -189,7 +52,7 @@ class Point(NamedTuple):
 class Objective:
     """The criterion as a function of x, on some rows."""
 
-    settings: Settings
+    settings: Any  # the estimator
     table: Table
     holdout: Holdout
     columns: auto.Columns
@@ -212,9 +75,9 @@ class Objective:
         origin, unit, _ = auto.standard_scale(Y)
         bends = auto.TARGET_BENDS if len(self.others) > len(self.slopes) else np.zeros(1)
         if is_classifier(given):
-            origin, unit, bends = 0 * unit, unit / unit, bends[:1]
-        self.scales = auto.LogScale(*np.tile([origin, unit], len(bends)), bends.repeat(len(unit)))
-        self.Y = np.tile(Y, len(bends))
+            origin, unit, bends = np.zeros_like(unit), np.ones_like(unit), bends[:1]
+        origins, units, self.Y = (np.tile(A, len(bends)) for A in (origin, unit, Y))
+        self.scales = auto.LogScale(origins, units, bends.repeat(len(unit)))
         self.Z = self.scales(self.Y)
         logs = [counts @ auto.log_slopes(self.scales.take(j), y) for j, y in enumerate(self.Y.T)]
         self.log_jacobians = np.array(logs) * (self.n - 1) / self.n  # b takes one observation
@@ -232,7 +95,7 @@ class Objective:
         value, W, by_gamma, chosen = self._criterion(fit)  # W is the derivative with respect to H
         by_noise = gamma * (W.diagonal() @ (1 / fit.precision) - by_gamma)
         by_slopes = 2 * slopes**2 * (_quadratic_forms(W, X) + floor * by_noise)
-        by_widths = _width_gradient(W, X, kernel.curved) if kernel.curved else []
+        by_widths: Any = _width_gradient(W, X, kernel.curved) if kernel.curved else []
         gradient = np.r_[-by_noise * np.exp(-x[0]), by_widths, by_slopes][: len(x)]
         if self.settings.verbose:
             print(f"{name} kernel, {len(v)} rows: gamma {gamma:.3g}, criterion {value:.2f}")
@@ -253,10 +116,8 @@ class Objective:
         """Return the value, its derivatives in H and directly in log gamma, and the best scales."""
         n, v, t = self.n, self.table.v, self.table.Y.shape[1]
         M, errors = fit.M(), v @ fit.residuals**2 + TINY
-        costs = (
-            -fit.log_evidence() if self.criterion == "evidence" else (n - 1) / 2 * np.log(errors)
-        )
-        costs -= self.log_jacobians
+        logs = fit.log_evidence() if self.criterion == "evidence" else (1 - n) / 2 * np.log(errors)
+        costs = -logs - self.log_jacobians
         chosen = t * costs.reshape(-1, t).round(6).argmin(axis=0) + np.arange(t)  # ties: no bend
         value, alpha, r = costs[chosen].sum(), fit.alpha[:, chosen], fit.residuals[:, chosen]
         if self.criterion == "evidence":
@@ -283,11 +144,11 @@ class Objective:
 
         A shape from an earlier descent is a change of variables that makes the valley round.
         """
-        points, history, n = [], [], len(self.Z)
-        shape = shape or (lambda step: step)
+        points: list[Point] = []
+        history, n, shape = [], len(self.Z), shape or (lambda step: step)
 
         def value_and_gradient(step: np.ndarray) -> tuple[float, np.ndarray]:
-            with suppress(LinAlgError if points else ()):
+            with suppress(*[LinAlgError] if points else []):
                 point, gradient = self(kernel, start + shape(step))
                 if not points or np.isfinite(point.value + gradient.sum()):
                     points[:] = [min([*points, point], key=lambda point: point.value)]
@@ -381,6 +242,35 @@ class Objective:
         predictions = Predictor(point.fit, self.scales, self.Y.min(axis=0), 0).mean(left_out)
         errors = ((self.Y - predictions) / self.scales.unit)[:, point.chosen]
         return shares * (errors**2).sum(axis=1) * (1 + 2 * charge)
+
+
+def allow_for_uneven_noise(point: Point) -> Point:
+    """If a column clearly sets the size of the noise, search again with the noisy rows made light.
+
+    Otherwise the widths bend to the few noisiest rows. The fit keeps the rows' own weights.
+    """
+    task, r = point.objective, point.fit.residuals[:, point.chosen]
+    no_prediction, v = np.zeros(len(r)), task.table.v
+    noise = LocalNoise(task.X, no_prediction, abs(r).sum(axis=1), v, task.holdout.size(r))
+    variances = noise(task.X, no_prediction) ** 2
+    if variances.max() < UNEVEN * variances.min():
+        return point
+    reweighted = task.table._replace(v=v * variances.mean() / variances)
+    better = replace(task, table=reweighted).search(list(CURVED))
+    return task(better.kernel, better.x)[0]
+
+
+def line_wins(line: Point, curve: Point) -> bool:
+    """Does a straight line in the raw columns predict the left-out rows better?
+
+    Labels say little, so there the curve must win by a standard error, unless the line is useless.
+    """
+    task, losses = line.objective, line.objective.left_out_losses(line)
+    gains = losses - curve.objective.left_out_losses(curve)
+    if task.criterion != "log loss":
+        return gains.sum() < 0
+    beats_guessing = losses.sum() < task.n * np.log(max(task.Y.shape[1], 2)) + line.n_tuned
+    return beats_guessing and gains.sum() < np.sqrt((gains**2 / task.holdout.repeats).sum())
 
 
 def _quadratic_forms(W: np.ndarray, X: Rows) -> np.ndarray:

@@ -90,7 +90,9 @@ def merge_copies(rows: Table, weights: Any, groups: Any = None) -> tuple[Table, 
         return table, places, Holdout(counts, labels[first, 0])
 
     _, sites, site_of_row, _ = np.unique_all(row_keys(table.X))
-    twins = repeats.sum() * _chance_of_a_match(table.X[sites])  # expected in x, for each row
+    twins = repeats.sum() * _chance_of_a_match(
+        table.X[sites[:MOST_ROWS_COMPARED]]
+    )  # expected in x, for each row
     equal_twins = twins * _chance_of_a_match(row_keys(table.Y)[:, None].astype(float))
     # A category can hide behind any columns. Its rows are many, or come in uneven numbers.
     sizes = np.bincount(site_of_row[places])
@@ -131,8 +133,8 @@ def _most_copies(n: int) -> int:
 def _chance_of_a_match(X: Rows) -> float:
     """Return how often two rows would agree in every column, if the columns were independent."""
     n, entries = X.shape[0], sparse.coo_array(X)
-    keys = row_keys(np.column_stack([1 + entries.col, entries.data])) if entries.nnz else []
-    _, first, _, sizes = np.unique_all(keys)
+    cells = np.column_stack([1 + entries.col, entries.data])
+    _, first, _, sizes = np.unique_all(row_keys(cells) if entries.nnz else entries.data)
     zeros = n - np.bincount(entries.col, minlength=X.shape[1])
     pairs = np.bincount(entries.col[first], sizes * (sizes - 1), X.shape[1]) + zeros * (zeros - 1)
     return np.prod((pairs + 1) / (n * (n - 1) + 1))  # the 1 allows for a match not yet seen

@@ -1,21 +1,131 @@
 """The estimators that tune themselves, and say how sure they are (lessons 15 and 16)."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import softmax
+from sklearn.base import is_classifier
 from sklearn.metrics import r2_score
 
-from lssvm_teach import robust, selection
+from lssvm_teach import auto, fixed_size, robust, selection, validation
+from lssvm_teach._numerics import blocks
 from lssvm_teach._numerics.callbacks import progress_between
-from lssvm_teach._numerics.rows import Table
+from lssvm_teach._numerics.rows import Table, sample_distinct
 from lssvm_teach.estimators import BaseClassifier, BaseRegressor, evaluate, store
-from lssvm_teach.search import Settings, Tuning
+from lssvm_teach.kernels import make_kernel
+from lssvm_teach.search import CURVED, Objective, allow_for_uneven_noise, line_wins
 from lssvm_teach.uncertainty import Predictor, Softmax, one_column_per_class
 from lssvm_teach.validation import all_or_nothing, check_data, check_option, check_rows
 
+LARGEST_SUBSET = 10_000  # the gradient needs whole n x n matrices
+ROWS_WORTH_THREADS = 2000  # NumPy's and SciPy's threads would fight over smaller matrices
+START_SLOPE = 0.3  # of the whole linear part, beside a curved part of size 1
+IGNORED = 1e300  # the width of a constant column
 ROBUST_ROUNDS = 2  # of tuning, then judging the rows with the tuned model
+
+
+@dataclass(eq=False, repr=False, kw_only=True)  # writes a constructor that stores its arguments
+class Settings:
+    """The parameters of both self-tuning estimators."""
+
+    criterion: str = "evidence"
+    kernel: str = "auto"
+    widths: str = "per_feature"
+    pull: float | None = None
+    subset_size: int | None = None
+    verbose: bool = False
+    n_prototypes: int | None = None
+
+
+class Tuning:
+    """Chooses a model for the rows that have any weight, and holds it in the units of the data."""
+
+    def __init__(self, settings: Settings, rows: Table, weights: Any, groups: Any) -> None:
+        self.settings = settings
+        self.table, self.places, self.holdout = selection.merge_copies(rows, weights, groups)
+        (X, Y, v), (n, p) = self.table, self.table.X.shape
+        size = self._check_settings(n)
+        is_exact = settings.n_prototypes is None and settings.kernel != "linear"
+        blocks.require_memory(max(4 * n**2 * is_exact, 48 * size**2), n)
+
+        # Until the search finds more, the model is the mean.
+        self.name, self.gamma, self.n_tuned = "matern", 1 / v.mean(), 0.0
+        self.sigma, self.relevance = np.full(p, IGNORED), np.zeros(p)
+        self.scale = auto.LogScale(np.zeros_like(Y[0]), np.ones_like(Y[0]), np.zeros_like(Y[0]))
+        threads = blocks.allowed_threads() if size > ROWS_WORTH_THREADS else 1
+        found = blocks.with_blas_threads(threads, partial(self._choose, size))
+        self.kernel = found or make_kernel(X, v, self.name, 1, 1, self.sigma)
+
+    def _check_settings(self, n: int) -> int:
+        """Also return how many of n rows to tune on."""
+        given, m = self.settings, self.settings.n_prototypes
+        check_option("criterion", given.criterion, ("evidence", "loo"))
+        check_option("kernel", given.kernel, ("auto", *CURVED, "linear"))
+        check_option("widths", given.widths, ("per_feature", "shared"))
+        if given.pull is not None:
+            validation.check_number("pull", given.pull, "None, or 0 or more", lambda x: x >= 0)
+        if m is not None:
+            validation.check_count("n_prototypes", m, most=fixed_size.MOST_PROTOTYPES)
+        usual = np.clip(n // 6, 1000, 4000 if m is None else 2000)
+        size = usual if given.subset_size is None else given.subset_size
+        return min(n, validation.check_count("subset_size", size, 10, LARGEST_SUBSET))
+
+    def _choose(self, size: int) -> auto.CurvedPlusLinear | None:
+        """Search on `size` rows, and set the attributes. Return the kernel if it is "auto"."""
+        name, for_labels = self.settings.kernel, is_classifier(self.settings)
+        sample, holdout, plain, straight = selection.draw(self.table, self.holdout, size)
+        varies, weight = np.ptp(sample.Y, axis=0) > 0, holdout.typical_weight(sample.v)
+        if not (len(plain.used) and varies.any()):
+            return None
+        sample = Table(sample.X, sample.Y[:, varies], sample.v / weight)
+        objective = partial(Objective, self.settings, sample, holdout)
+        deviations, q = plain.deviations(), len(plain.used)
+        widths = np.sqrt(np.e * q) * straight.natural_units(sample.X)  # a smooth f to start from
+        widths = widths if name == "auto" else widths * straight.deviations() / deviations
+        widths = np.full(q, np.sqrt(np.e * q)) if self.settings.widths == "shared" else widths
+
+        if name == "auto":
+            even = np.full(q, 1 / np.sqrt(q))
+            curved = objective(straight, [*widths, *START_SLOPE * even], even)
+            if for_labels:  # the RBF kernel seldom helps them
+                best = curved.search(["matern"])
+            else:
+                best = allow_for_uneven_noise(curved.search(list(CURVED)))
+            line = objective(plain, [], even)
+            rival, _ = line("linear", line.rough().first_descent("linear")[0].x)
+            best = line.descend("linear", rival.x)[0] if line_wins(rival, best) else best
+        elif name == "linear":
+            length = np.hypot.reduce(deviations)
+            best = objective(plain, [], deviations / length).search([name])
+            weight *= length**2  # K was divided by this
+        else:
+            best = objective(plain, widths, np.zeros(q)).search([name])
+
+        found: Any = best.fit.model.kernel
+        columns = best.objective.columns
+        self.name, self.gamma, self.n_tuned = best.kernel, best.fit.gamma / weight, best.n_tuned
+        self.sigma[plain.used] = columns.deviations() * (found.sigma if found.curved else 1)
+        w = np.linalg.norm(found.Phi.T @ best.fit.alpha, axis=1) * found.slopes + blocks.TINY
+        speeds = np.hypot(1 / found.sigma, found.slopes) if found.curved else w
+        self.relevance[plain.used] = speeds / speeds.sum()
+        if name == "auto" and not for_labels:
+            for field, values in zip(self.scale, best.objective.scales.take(best.chosen)):
+                field[varies] = values
+        return replace(found, Z=self.table.X, mapped=columns) if name == "auto" else None
+
+    def posterior_maker(self, table: Table) -> Callable[..., selection.Posterior]:
+        """Return the cheapest way to fit a table: with a short feature map, prototypes, or all."""
+        kernel, n, m = self.kernel.on(table.X), len(table.v), self.settings.n_prototypes
+        if kernel.has_few_features(n) and kernel.n_features <= fixed_size.MOST_PROTOTYPES:
+            return partial(selection.PrimalPosterior, fixed_size.ExactMap(kernel))
+        if m is None or n <= m:
+            return partial(selection.DualPosterior, kernel)
+        sample = sample_distinct(table, fixed_size.CANDIDATES_PER_PROTOTYPE * int(m), seed=0)
+        Z = fixed_size.kmeans_prototypes(kernel, sample, min(int(m), len(sample.v)))
+        return partial(selection.PrimalPosterior, fixed_size.NystromMap(kernel.on(Z)))
 
 
 def _tune_and_fit(self: Any, rows: Table, weights: Any, groups: Any) -> tuple[Any, ...]:

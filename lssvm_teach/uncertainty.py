@@ -1,6 +1,7 @@
 """Turns left-out residuals into intervals, and left-out scores into probabilities (lesson 16)."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -84,7 +85,8 @@ class LocalNoise:
     """
 
     def __init__(self, X: Rows, f: np.ndarray, sizes: np.ndarray, v: np.ndarray, n: float) -> None:
-        self.factors, j, v = [], None, n * v / v.sum()
+        self.factors: list[Any] = []  # a column (None for f), its values, and the factor at each
+        j, v = None, n * v / v.sum()
         knots = np.linspace(0, 1, 1 + round((n / 3) ** (1 / 3)))  # more rows can show more detail
         for _ in range(1 + MOST_NOISE_COLUMNS):
             x = f if j is None else dense(X[:, [j]])[:, 0]
@@ -100,8 +102,10 @@ class LocalNoise:
                 break
 
     def __call__(self, X: Rows, f: np.ndarray) -> np.ndarray:
-        lines = ((f if j is None else dense(X[:, [j]])[:, 0], *line) for j, *line in self.factors)
-        return np.prod([np.interp(*line) for line in lines], axis=0)
+        sizes = np.ones(len(f))
+        for j, values, factor in self.factors:
+            sizes *= np.interp(f if j is None else dense(X[:, [j]])[:, 0], values, factor)
+        return sizes
 
 
 class Predictor:
@@ -121,7 +125,7 @@ class Predictor:
         y = self.scale.invert(z, self.top)
         return np.where(self.is_positive & (self.scale.bend * self.scale.unit > 0), y.clip(0), y)
 
-    def mean(self, f: np.ndarray) -> np.ndarray:
+    def mean(self, f: np.ndarray) -> Any:
         """Return the mean of y. On a log scale, an error upwards counts for more than one down."""
         errors = self.errors * (self.scale.bend > 0) if self.scale.bend.any() else [0]
         return sum(self._invert(f + e) for e in errors) / len(errors)
@@ -172,12 +176,10 @@ class Predictor:
         if noise and level > 1:
             raise ValueError(f"coverage can be at most {n / (n + 1):.4g} on {n:.0f} distinct rows.")
         if noise:  # a new surprise is equally likely to fall in any of n + 1 gaps, by (16.5)
-            factor = weighted_quantile(
-                np.fmax(-surprises / below, surprises / above), v, abs(level)
-            )
+            in_units = np.fmax(-surprises / below, surprises / above)
+            factor = weighted_quantile(in_units, v, abs(level))
         step, convert = factor * self._deviations(X, f, noise), self._invert if noise else self.mean
         bounds = np.sort([convert(f - below * step), convert(f + above * step)], axis=0)
         # A target that was never negative stays so, unless the whole interval says otherwise.
-        return np.moveaxis(
-            np.where(self.is_positive & (bounds[1] > 0), bounds.clip(0), bounds), 0, -1
-        )
+        floor = np.where(self.is_positive & (bounds[1] > 0), 0, -np.inf)
+        return np.moveaxis(np.maximum(bounds, floor), 0, -1)

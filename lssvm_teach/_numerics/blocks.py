@@ -48,7 +48,7 @@ def like(X: Rows, Z: Rows) -> Rows:
 def tiled_product(kernel: Any, X: Rows, A: np.ndarray) -> np.ndarray:
     """Return K(X, Z) A without ever holding more of K than a tile for each thread."""
 
-    def block_product(rows: slice) -> np.ndarray:
+    def block_product(rows: slice) -> Any:
         block = X[rows].astype(float, copy=False)
         tiles = slices(len(A), max(4 * TILE_SIDE, 2 * TILE_ENTRIES // block.shape[0]))
         return sum(kernel(block, columns) @ A[columns] for columns in tiles)

@@ -43,18 +43,14 @@ def report_progress(fraction: float) -> None:
 
 
 @contextmanager
-def _listening(listener: Callable[[float], None]) -> Iterator[None]:
-    token = _listener.set(listener)
+def progress_between(start: float, stop: float, report: Any = None) -> Iterator[None]:
+    """Count the enclosed work as the part of the whole from `start` to `stop`."""
+    report = report or _listener.get()
+    token = _listener.set(lambda fraction: report(start + fraction * (stop - start)))
     try:
         yield
     finally:
         _listener.reset(token)
-
-
-def progress_between(start: float, stop: float) -> Any:
-    """Count the work inside this `with` block as the part of the whole from `start` to `stop`."""
-    report = _listener.get()
-    return _listening(lambda fraction: report(start + fraction * (stop - start)))
 
 
 def fit_with_callbacks(fit: Callable[..., Any], estimator: Any, *args: Any, **kwargs: Any) -> Any:
@@ -76,15 +72,13 @@ def fit_with_callbacks(fit: Callable[..., Any], estimator: Any, *args: Any, **kw
             if step.call_on_fit_task_end(**data):
                 steps_done = STEPS  # no further step is reported
                 if fraction < 1:
-                    raise InterruptedError(
-                        "A callback asked to stop, but half a solve is no model."
-                    )
+                    raise InterruptedError("A callback asked to stop before there was a model.")
 
     @with_callbacks
     def run(estimator: Any) -> Any:
         task = estimator._init_callback_context(max_subtasks=STEPS)
         task.call_on_fit_task_begin(**data)
-        with _listening(lambda fraction: advance(task, fraction)):
+        with progress_between(0, 1, lambda fraction: advance(task, fraction)):
             fit(estimator, *args, **kwargs)
         advance(task, 1)
         task.call_on_fit_task_end(**data, reconstruction_attributes={})

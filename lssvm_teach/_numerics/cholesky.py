@@ -139,7 +139,7 @@ class InverseCholesky:
     def quadratic_forms(self, B: np.ndarray) -> np.ndarray:
         """Return b' inverse(A) b for each row b of B."""
         products = (strip @ B[:, : rows.stop].T for rows, strip in self.W.strips)
-        return sum(np.einsum("ij,ij->j", Wb, Wb) for Wb in products)
+        return np.sum([np.einsum("ij,ij->j", Wb, Wb) for Wb in products], axis=0)
 
     def matrix(self) -> np.ndarray:
         """Return the whole inverse. It takes one LAPACK call, so it is for a few thousand rows."""
