@@ -33,6 +33,8 @@ ROUGH_ROWS = 250  # most steps are taken on this many rows, or on a quarter of t
 TOLERANCE = 1e-6  # times n^2: a descent ends when two steps gain less, as they grow costly
 UNEVEN = 4  # noise variances that differ by less than this factor do the search no harm
 LADDER = np.log(10.0) * np.arange(-1, 9)  # of log gamma: close columns give several optima
+ROWS_PER_WIDTH = 4  # with fewer, the pull on the widths grows in proportion
+USELESS = 1.2  # times the log loss of guessing: left-out rows then say nothing, as in a truth table
 MOST_RESTARTS = 3
 
 
@@ -69,6 +71,7 @@ class Objective:
         if given.criterion == "evidence" and not (is_rival or self.holdout.members()):
             self.criterion = "evidence"
         usual = 2 if self.criterion == "evidence" and not is_classifier(given) else 8
+        usual *= max(1, ROWS_PER_WIDTH * len(self.slopes) / self.n)
         self.pull = usual if given.pull is None else given.pull
 
         # Each target is fitted on every scale that it may be given. That costs no further solve.
@@ -269,8 +272,8 @@ def line_wins(line: Point, curve: Point) -> bool:
     gains = losses - curve.objective.left_out_losses(curve)
     if task.criterion != "log loss":
         return gains.sum() < 0
-    beats_guessing = losses.sum() < task.n * np.log(max(task.Y.shape[1], 2)) + line.n_tuned
-    return beats_guessing and gains.sum() < np.sqrt((gains**2 / task.holdout.repeats).sum())
+    is_useless = losses.sum() > USELESS * task.n * np.log(max(task.Y.shape[1], 2))
+    return not is_useless and gains.sum() < np.sqrt((gains**2 / task.holdout.repeats).sum())
 
 
 def _quadratic_forms(W: np.ndarray, X: Rows) -> np.ndarray:

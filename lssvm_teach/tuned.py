@@ -190,7 +190,7 @@ class LSSVMRegressionCV(Settings, BaseRegressor):
     pull : float or None, default=None
         How strongly the log widths are drawn to a common value. This guards against over-fitting
         with many features and few rows; 0 turns it off. None means 2 for the evidence and 8 for
-        a left-out error, which over-fits more readily.
+        a left-out error, which over-fits more readily, and more with under four rows a feature.
     subset_size : int or None, default=None
         Tune on at most this many rows. None means a sixth of them, but from 1,000 to 4,000, or to
         2,000 with `n_prototypes`. The final model always uses every row.
@@ -315,7 +315,8 @@ class LSSVMClassifierCV(Settings, BaseClassifier):
     widths : {"per_feature", "shared"}, default="per_feature"
         "shared" tunes a single width, measured in each column's standard deviations.
     pull : float or None, default=None
-        How strongly the log widths are drawn to a common value. None means 8.
+        How strongly the log widths are drawn to a common value. None means 8, or more with many
+        features.
     subset_size : int or None, default=None
         Tune on at most this many rows. None means a sixth of them, but from 1,000 to 4,000, or to
         2,000 with `n_prototypes`.

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression, RidgeCV
 from sklearn.metrics import balanced_accuracy_score, r2_score, roc_auc_score
@@ -96,12 +97,21 @@ def test_a_rare_class_is_ranked_as_well_as_by_logistic_regression(rng):
 
 
 def test_few_spectra_are_fitted_as_well_as_by_ridge(rng):
-    peaks = np.exp(-((np.linspace(0, 1, 80) - rng.uniform(size=(6, 1))) ** 2) / 0.1)
-    amounts = rng.uniform(size=(330, 6)) * [30, 10, 1, 1, 1, 1]
-    X, y = amounts @ peaks + 0.002 * rng.normal(size=(330, 80)), amounts[:, 2]
-    models = LSSVMRegressionCV(), make_pipeline(StandardScaler(), RidgeCV(np.logspace(-9, 3, 25)))
-    ours, theirs = (rmse(y[30:], m.fit(X[:30], y[:30]).predict(X[30:])) for m in models)
-    assert ours < 1.15 * theirs
+    ratios, ridge = [], make_pipeline(StandardScaler(), RidgeCV(np.logspace(-9, 3, 25)))
+    for _ in range(10):
+        peaks = np.exp(-((np.linspace(0, 1, 80) - rng.uniform(size=(6, 1))) ** 2) / 0.1)
+        amounts = rng.uniform(size=(330, 6)) * [30, 10, 1, 1, 1, 1]
+        X, y = amounts @ peaks + 0.002 * rng.normal(size=(330, 80)), amounts[:, 2]
+        models = (model.fit(X[:30], y[:30]) for model in (LSSVMRegressionCV(), ridge))
+        ratios.append(np.divide(*(rmse(y[30:], model.predict(X[30:])) for model in models)))
+    assert np.median(ratios) < 1.05 and np.exp(np.log(ratios).mean()) < 1.25
+
+
+def test_a_thousand_rare_words_do_not_each_get_a_free_width(rng):
+    X = sparse.random_array((900, 1000), density=0.005, format="csr", rng=rng)
+    y = rng.normal(size=900)
+    model = LSSVMRegressionCV().fit(X[:300], y[:300])
+    assert model.loo_score_ < 0.15 and model.score(X[300:], y[300:]) > -0.1
 
 
 @pytest.mark.parametrize("kernel", ["auto", "matern"])
