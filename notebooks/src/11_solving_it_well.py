@@ -446,8 +446,8 @@ print("Share kept of each pattern:", kept[:14].round(2))
 # %% [markdown]
 # ## Reading the library
 #
-# You now know enough to read the function at the heart of `LSSVMRegression` and `LSSVMClassifier`.
-# Look for (11.3) and (11.4) in it.
+# You now know enough to read the two functions at the heart of `LSSVMRegression` and
+# `LSSVMClassifier`. Look for (11.3) in the first, and (11.4) in the second.
 
 # %%
 import inspect
@@ -455,10 +455,12 @@ import inspect
 from lssvm_teach import system
 
 print(inspect.getsource(system.solve_dual))
+print(inspect.getsource(system.eliminate_bias))
 
 # %% [markdown]
 # Read `Symmetric` as "a symmetric matrix", and `'` as a transpose. `solve_ridged` does the Cholesky
-# factorisation and the triangular solves. Around it are three things that `by_cholesky` lacks.
+# factorisation and the triangular solves, and returns $\eta$ and $\zeta$ as the columns of one
+# array. `eliminate_bias` then matches the last two lines of `by_cholesky`. Three things are new.
 #
 # **Many targets.** `Y` has a column for each target or class. They go into one solve, side by side
 # with the column of ones.
@@ -493,20 +495,25 @@ confirm("and our b", biases[0], b)
 # The method of `by_cholesky` is all that your own estimator will need. The library finds the same
 # model, but goes to more trouble, each time for a reason that you have met in this lesson.
 #
-# - **Memory runs out first.** So it does not store $K$ for its built-in kernels. It computes a
-#   block of entries at a time, straight into the half of $H$ that the factorisation needs, and then
-#   overwrites that half with the factor. If even this will not fit, it says so before it starts.
-# - **The $n^3$ work dominates a large fit.** There, if (11.2) says that it is safe, the
-#   library factorises with 7-digit numbers (`float32`), which are faster and half the size. It then
-#   measures in full precision what the equations still miss by, and solves for a correction with
-#   the same factor. A few rounds of this *iterative refinement* win the lost digits back.
+# - **Memory runs out first.** So, unless the table is small, it does not store $K$ for its built-in
+#   kernels. It computes a block of entries at a time, straight into the half of $H$ that the
+#   factorisation needs, and then overwrites that half with the factor. If even this will not fit,
+#   it says so before it starts.
+# - **The $n^3$ work dominates a large fit.** With thousands of rows, if (11.2) says that it is
+#   safe, the library factorises with 7-digit numbers (`float32`), which are faster and half the
+#   size. It then measures in full precision what the equations still miss by, and solves for a
+#   correction with the same factor. A few rounds of this *iterative refinement* restore the lost
+#   digits.
 # - **Sometimes $w$ is the smaller unknown.** The linear and polynomial kernels have a finite
-#   $\varphi$. If there are far more rows than $\varphi(x)$ has entries, it solves (11.5) for $w$,
-#   with $\varphi(x_i)$ in place of $x_i$.
+#   $\varphi$. If there are far more rows than $\varphi(x)$ has entries, `solve_primal` minimises
+#   (11.5) over $w$, with $\varphi(x_i)$ in place of $x_i$.
 # - **Not every $H$ is positive definite.** A kernel that you supply may not be a dot product of
-#   features. If Cholesky then fails, it goes back to the bordered system.
-# - **A wrong answer should not be silent.** It estimates how much rounding has affected the
-#   predictions. If that is too much by every route, it raises an error that says what to change.
+#   features. If Cholesky then fails, `solve_bordered` solves the bordered system as it stands.
+# - **A wrong answer should not be silent.** With the RBF kernel and a moderate $\gamma n$, (11.2)
+#   guarantees enough digits, and one solve is all that it does. Otherwise it estimates how much
+#   rounding has affected the predictions. If that is too much, it tries the other solvers that suit
+#   the kernel, and merges repeated rows, which give $K$ eigenvalues of zero. If nothing is accurate
+#   enough, it raises an error that says what to change.
 
 # %% [markdown]
 # ## Recap

@@ -9,7 +9,7 @@
 #
 # - run `check_estimator`, and trace its failures to their few causes;
 # - write a regressor and a classifier that validate, pickle and declare what they can do;
-# - tune them, combine them with other models, and ship them as a tested package.
+# - tune them, ship them as a tested package, and read the library's own `fit`.
 #
 # **Time:** about 90 minutes with the exercises. **Before this:**
 # [lesson 13](13_grid_search_that_lied.ipynb). We also use the classifier and the weights of
@@ -536,7 +536,7 @@ confirm("and so is α", best.dual_coef_, library[-1].dual_coef_[0], tolerance=1e
 
 # %% [markdown]
 # It is, to rounding. The library adds more kernels, several targets at once and a default width
-# taken from the data, but it is built as ours is.
+# taken from the data. We shall read its source at the end of this lesson.
 #
 # The rest of scikit-learn is open to us as well. *Stacking* learns how to blend our regressor with
 # a different kind of model. Calibration turns our classifier's $f(x)$ into probabilities. And a
@@ -637,6 +637,87 @@ confirm("w is the library's coef_", w, theirs.coef_.ravel(), tolerance=1e-8)
 # check fails, read the current
 # [developer guide](https://scikit-learn.org/stable/developers/develop.html) before you silence it.
 #
+# ## Reading the library's fit
+#
+# Our `fit` does four things: it validates, makes the kernel, solves and stores. Here it is once
+# more, followed by the real source of `LSSVMRegression.fit`. Find the four steps in each.
+
+# %%
+import inspect
+
+print(inspect.getsource(MyLSSVM.fit))
+print(inspect.getsource(LSSVMRegression.fit))
+
+# %% [markdown]
+# The library gives each step a function, so that its other estimators can use the same ones.
+#
+# | The library's line | What it does | In `MyLSSVM` |
+# |---|---|---|
+# | `check_data` | Validates the data. `rows` is a copy of `X`, `Y` is `y` with one column for each target, and `v` holds the weights | `validate_data` and `checked_weights` |
+# | `check_parameters` | Validates the parameters. `settings` is a dictionary of `kernel`, `c`, `d` and `sigma` | The `for` loop |
+# | `make_kernel` | Makes the kernel. `**settings` passes the dictionary's entries as named arguments. It needs `v` only for `sigma="scale"`, the width taken from the data | `make_kernel` |
+# | `solve` | Solves the bordered system. It returns $\alpha$, and `model`, which is the function $f$ | `K = ...` and `solve_lssvm` |
+# | `store` | Sets `dual_coef_`, `intercept_` and `support_vectors_`, and keeps `model` for `predict` | The assignments to `self` |
+#
+# There are three differences.
+#
+# - **The line with `@`** is a *decorator*: it wraps `fit` in another function. This one restores
+#   the old attributes if `fit` fails or is interrupted. Ours could be left with a new kernel and an
+#   old $\alpha$.
+# - **The kernel remembers the training rows.** So `kernel(X)` is our
+#   `kernel_function_(X, support_vectors_)`. The solver is given the kernel and not the matrix $K$,
+#   and computes a block of entries when it needs them, which saves memory.
+# - **Rows of weight zero stay in**, and get $\alpha_i = 0$. By (11.8), the library never divides by
+#   a weight.
+#
+# Now follow the call to `solve`.
+
+# %%
+from lssvm_teach import kernels, system
+
+print(inspect.getsource(system.solve))
+
+# %% [markdown]
+# - **The `if`** asks whether rounding can do any harm. The RBF kernel has $K(x, x) = 1$, so (11.2)
+#   bounds the condition number by about $\gamma n$. A weight is a number of copies, so `v.sum()`
+#   takes the place of $n$. Below `SAFE_CONDITION`, which is $10^5$, we lose at most about 5 of our
+#   16 digits.
+# - **`solve_dual`** is our `solve_lssvm`: one Cholesky factorisation, and then (11.4). You read it
+#   in lesson 11.
+# - **`Model`** holds the kernel, $\alpha$ and $b$. Calling it computes
+#   $f(x) = \sum_i \alpha_i K(x_i, x) + b$, as the last line of our `predict` does.
+# - **`Routes`** has no match in our class. It serves the other kernels, and a very large $\gamma$.
+#   It is given three solvers, which find the same $f$ apart from rounding: `solve_dual`,
+#   `solve_bordered` for the system (9.8) as it stands, and `solve_primal` for $w$, by (11.5).
+#   `most_accurate` tries those that suit the kernel until one is accurate enough, and raises an
+#   error if none is. The last line makes a `Model` from the parts of that answer.
+#
+# We can take the two middle steps by hand, and compare them with our class.
+
+# %%
+v = np.where(abs(X[:, 0]) < 0.7, 0.0, 2.0)  # no weight at the peak
+ours = MyLSSVM(gamma=10, sigma=0.7).fit(X, y, sample_weight=v)
+
+kernel = kernels.RBF(X, sigma=0.7)
+model, alpha = system.solve(kernel, y[:, None], gamma=10, v=v)
+assert 10 * v.sum() < system.SAFE_CONDITION == 1e5  # so the `if` was taken
+confirm("kernel(X) is our K", kernel(X), ours.kernel_function_(X, X))
+confirm("α is ours where the weight is positive", alpha[v > 0, 0], ours.dual_coef_)
+confirm("and zero elsewhere", alpha[v == 0], 0)
+confirm("model(X) is our predict(X)", model(X)[:, 0], ours.predict(X))
+
+# %% [markdown]
+# You can now read the whole method, which is in three files of `lssvm_teach`. Take them in this
+# order:
+#
+# 1. `kernels.py` has a small class for each kernel, with its formula;
+# 2. `system.py` has `Model`, `solve` and the three solvers;
+# 3. `estimators.py` has `LSSVMRegression`, `LSSVMClassifier` and `store`.
+#
+# In a notebook, `system??` shows a whole file. You can skip what these files import from
+# `validation.py`, which checks input, and from `_numerics`, which deals with speed, memory and
+# rounding.
+#
 # ## Recap
 #
 # - `check_estimator` tests the agreement. Its many failures usually have few causes.
@@ -646,6 +727,7 @@ confirm("w is the library's coef_", w, theirs.coef_.ravel(), tolerance=1e-8)
 # - Mixins go first, and tags tell the tools what a class can do.
 # - A classifier keeps its labels in `classes_`, and answers with them.
 # - Passing the checks does not prove the mathematics. Test that by another route.
+# - The library's `fit` has the same four steps as ours: validate, make the kernel, solve and store.
 #
 # ## Test yourself
 #
