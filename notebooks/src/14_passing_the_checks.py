@@ -651,13 +651,16 @@ print(inspect.getsource(LSSVMRegression.fit))
 # %% [markdown]
 # The library gives each step a function, so that its other estimators can use the same ones.
 #
-# | The library's line | What it does | In `MyLSSVM` |
-# |---|---|---|
-# | `check_data` | Validates the data. `rows` is a copy of `X`, `Y` is `y` with one column for each target, and `v` holds the weights | `validate_data` and `checked_weights` |
-# | `check_parameters` | Validates the parameters. `settings` is a dictionary of `kernel`, `c`, `d` and `sigma` | The `for` loop |
-# | `make_kernel` | Makes the kernel. `**settings` passes the dictionary's entries as named arguments. It needs `v` only for `sigma="scale"`, the width taken from the data | `make_kernel` |
-# | `solve` | Solves the bordered system. It returns $\alpha$, and `model`, which is the function $f$ | `K = ...` and `solve_lssvm` |
-# | `store` | Sets `dual_coef_`, `intercept_` and `support_vectors_`, and keeps `model` for `predict` | The assignments to `self` |
+# - **`check_data`** is our `validate_data` and `checked_weights`. In its result, `rows` is a copy
+#   of `X`, `Y` is `y` with one column for each target, and `v` holds the weights.
+# - **`check_parameters`** is our `for` loop. It returns $\gamma$, and `settings`, a dictionary of
+#   `kernel`, `c`, `d` and `sigma`.
+# - **`make_kernel`** is our `make_kernel`, and `**settings` passes the dictionary's entries as
+#   named arguments. It needs `v` only for `sigma="scale"`, the width taken from the data.
+# - **`solve`** is our `K = ...` and `solve_lssvm`. It returns `model`, which is the function $f$,
+#   and $\alpha$.
+# - **`store`** is our assignments to `self`. It sets `dual_coef_`, `intercept_` and
+#   `support_vectors_`, and keeps `model` for `predict`.
 #
 # There are three differences.
 #
