@@ -24,7 +24,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVR
 
 from lssvm_teach import FixedSizeLSSVMRegression, LSSVMRegression, OnlineLSSVMRegression, prune
-from lssvm_teach.course import confirm, datasets, setup
+from lssvm_teach.course import confirm, datasets, setup, show_error
 from lssvm_teach.course.plots import scaling as figures
 from lssvm_teach.course.sliders import explore, slider
 
@@ -99,7 +99,7 @@ figures.pruned(X, y, exact.predict, models)
 # ## Few bells, all of the data
 #
 # So let us keep all $n$ errors in the objective (9.1), and limit only the bells. Choose $m$ inputs
-# $u_1, \dots, u_m$ (no relation to the doubt of lesson 16), the *prototypes*, such as a random
+# $u_1, \dots, u_m$ (no relation to the $u$ of lesson 16), the *prototypes*, such as a random
 # sample of the rows. By (9.3), the exact $w$ is a combination of all the $\varphi(x_i)$. We allow
 # only combinations of the prototypes':
 #
@@ -372,6 +372,22 @@ print("Fixed-size on 8,000 rows: {} points, RMSE {:.1f} MW".format(*size_and_err
 # it is both smaller and more accurate than the exact model of 1,000. **An approximate model of all
 # your data often beats an exact model of some of it.**
 #
+# So far we have set $\gamma$ and $\sigma$ by hand. Give lesson 15's `LSSVMRegressionCV` an
+# `n_prototypes`, and it tunes them on a sample of the rows, and then fits a fixed-size model to
+# every row. It needs no scaling, and still gives lesson 16's intervals. `LSSVMClassifierCV` takes
+# the same parameter.
+
+# %%
+from lssvm_teach import LSSVMRegressionCV
+
+tuned = LSSVMRegressionCV(n_prototypes=300).fit(table[:8000], power[:8000])
+error = root_mean_squared_error(power[8000:], tuned.predict(table[8000:]))
+assert len(tuned.support_vectors_) <= 300 and error < 1.02 * size_and_error(large)[1]
+print(f"Self-tuned on 8,000 rows: RMSE {error:.1f} MW")
+
+# %% [markdown]
+# From the raw table, it does as well as the settings that we chose.
+#
 # Classification is regression on $\pm 1$ ([lesson 10](10_lssvm_classification.ipynb)), so the same
 # method draws a curved boundary through more rows than `SVC` could take. We give it 200,000 points
 # of the moons, and `SVC` a sample of 5,000.
@@ -453,26 +469,39 @@ confirm("it finds the true wave, to 0.01", big.predict(X) - datasets.true_wave(X
 # That is more than the totals need, as `fit` also makes a few numbers for each row, such as its
 # weight. If even that is too much, or if the rows come in batches, say from a database or from
 # `pd.read_csv(..., chunksize=...)`, give each batch to `partial_fit`. It adds to the totals, where
-# `fit` would start them afresh. We feed it 600 readings of the wave in six batches, first shuffled,
-# and then sorted by $x$. A sum does not care about order. Will the two models be the same?
+# `fit` would start them afresh. We feed it 600 readings of the wave in six batches, sorted by $x$.
+# A sum does not depend on the order of its terms. So can the order of the rows matter?
 
 # %%
 X_all, y_all = datasets.wave(600)
-orders = {"Shuffled": np.random.default_rng(0).permutation(600), "Sorted by x": np.arange(600)}
-models = {}
-for name, order in orders.items():
-    model = FixedSizeLSSVMRegression(gamma=gamma, sigma=sigma, n_prototypes=12)
-    for batch in np.split(order, 6):
-        model.partial_fit(X_all[batch], y_all[batch])
-    models[name] = model.support_vectors_, model.predict
-figures.prototypes(X_all, y_all, models)
+in_order = FixedSizeLSSVMRegression(gamma=gamma, sigma=sigma, n_prototypes=12)
+with show_error(ValueError):
+    for batch in np.split(np.arange(600), 6):
+        in_order.partial_fit(X_all[batch], y_all[batch])
 
 # %% [markdown]
-# No. The totals can be added up only if every block uses the same features, so the prototypes are
-# fixed by the first batch. In the sorted data that batch covers only the far left. Huge bells that
-# nearly cancel can stretch the fit as far as the hump, but beyond it the model is flat, whatever
-# the later rows say. **Make the first batch typical of the whole.** The same goes for $\sigma$, if
-# you leave it to be worked out from the data.
+# It can. The totals can be added up only if every block uses the same features, so the prototypes
+# are fixed by the first batch. Here that batch covers only the far left. Far from every prototype,
+# $\hat\varphi(x)$ is nearly zero, and the model is flat whatever the rows there say. When too
+# many rows lie that far out, the library refuses the batch, and keeps the model that it had. We
+# follow its advice: a random sample first, and then the other rows, still sorted.
+
+# %%
+sample = np.random.default_rng(0).choice(600, size=100, replace=False)
+sampled = FixedSizeLSSVMRegression(gamma=gamma, sigma=sigma, n_prototypes=12)
+sampled.fit(X_all[sample], y_all[sample])
+for batch in np.split(np.delete(np.arange(600), sample), 5):
+    sampled.partial_fit(X_all[batch], y_all[batch])
+
+assert in_order.support_vectors_.max() < -1.5
+assert abs(sampled.predict(X) - datasets.true_wave(X)).max() < 0.1
+streams = {"Sorted, until it was refused": in_order, "A random sample first": sampled}
+figures.prototypes(X_all, y_all, {k: (m.support_vectors_, m.predict) for k, m in streams.items()})
+
+# %% [markdown]
+# Now the prototypes cover the inputs, and the order of the later rows does not matter. **Make the
+# first batch typical of the whole.** It also fixes $\sigma$, if you leave that to be worked out
+# from the data.
 #
 # ### Can I use several cores, or a cluster?
 #
@@ -631,9 +660,9 @@ confirm("α_i / M_ii is the leave-one-out residual", ratio, y[40] - refit.predic
 # %% [markdown]
 # The last line is an old friend. By (17.11), the model without row $i$ misses it by
 # $\alpha_i \delta = \alpha_i / M_{ii}$. We have found lesson 15's formula again, from the other
-# end. It also gives $\delta$ a meaning. Lesson 16 showed that $1/M_{ii}$ is the doubt at the new
-# input plus $1/\gamma$, which is the variance of the miss, in units of $s^2$. So in (17.11), a row
-# gets a small multiplier if a large miss was only to be expected.
+# end. It also gives $\delta$ a meaning. Lesson 16 showed that $1/M_{ii}$ is the posterior variance
+# of $f$ at the new input plus $1/\gamma$, which is the variance of the miss, in units of $s^2$. So
+# in (17.11), a row gets a small multiplier if a large miss was only to be expected.
 #
 # ## What if the data changes with time?
 #
@@ -746,6 +775,7 @@ for price in (10, 1e7):
 # - Under drift, a short window is noisy and a long one is stale.
 #
 # Each estimator has a twin for labels: `FixedSizeLSSVMClassifier` and `OnlineLSSVMClassifier`.
+# To tune a fixed-size model as well, give `n_prototypes` to either self-tuning estimator.
 #
 # ## Test yourself
 #
