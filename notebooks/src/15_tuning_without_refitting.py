@@ -9,14 +9,13 @@
 #
 # **You will be able to**
 #
-# - get the exact leave-one-out error from one fit, and for every $\gamma$ from one
-#   eigendecomposition;
+# - get the exact error of leaving out one row, or a whole group of rows, from a single fit;
 # - derive the *evidence*, a second way to choose parameters, which holds out no rows at all;
-# - tune one width per feature, read the result, and say why the tuned score flatters the model.
+# - tune one width per feature, read the result, and say why the tuned score is too good.
 #
-# **Time:** about two hours with the exercises. The heading "Which setting is least surprised?" is a
-# good place for a break. **Before this:** [lesson 11](11_solving_it_well.ipynb). You need no
-# Bayesian statistics.
+# **Time:** about two and a half hours with the exercises. The heading "Which setting is least
+# surprised?" is a good place for a break. **Before this:** [lesson 11](11_solving_it_well.ipynb).
+# You need no Bayesian statistics.
 
 # %%
 import numpy as np
@@ -569,34 +568,35 @@ figures.slices(X3, y3, tuned.predict, found[1:])
 # ## The library's version
 #
 # `LSSVMRegressionCV` does all of this inside `fit`. It tunes $\gamma$ and one width per feature,
-# by the evidence unless you pass `criterion="loo"`. First we hold it to our own formulas, at the
-# parameters that it picks for the wave.
+# by the evidence unless you pass `criterion="loo"`. With a named kernel, `"rbf"`, `"matern"` or
+# `"linear"`, it is the textbook model that we have derived. So we can check it against our own
+# formulas, at the parameters that it picks for the wave.
 
 # %%
-auto = LSSVMRegressionCV(kernel="rbf").fit(X, y)
-print(f"γ = {auto.gamma_:.0f}, σ = {auto.sigma_[0]:.1f}")
+textbook = LSSVMRegressionCV(kernel="rbf").fit(X, y)
+print(f"γ = {textbook.gamma_:.0f}, σ = {textbook.sigma_[0]:.1f}")
 
-K_auto = rbf(X, X, auto.sigma_)
-r = loo_residuals(K_auto, y, auto.gamma_)
-confirm("loo_predictions_ is y − r, by (15.2)", auto.loo_predictions_, y - r)
-confirm("log_evidence_ is (15.10)", auto.log_evidence_, log_evidence(K_auto, y, auto.gamma_))
-assert auto.log_evidence_ > evidence_map.max()
+K, gamma = rbf(X, X, textbook.sigma_), textbook.gamma_
+r = loo_residuals(K, y, gamma)
+confirm("loo_predictions_ is y − r, by (15.2)", textbook.loo_predictions_, y - r)
+confirm("log_evidence_ is (15.10)", textbook.log_evidence_, log_evidence(K, y, gamma))
+assert textbook.log_evidence_ > evidence_map.max()
 
 # %% [markdown]
-# It has found the peak of our map, a little more exactly than the grid could. It differs from our
-# few lines in four main ways.
+# It has found the peak of our map, a little more exactly than the grid could. Its search differs
+# from our few lines in three main ways.
 #
 # - **It has a formula for the gradient.** Our optimiser nudged each parameter in turn, at the cost
 #   of two fits for each. The library gets all the slopes at once, from $M$.
-# - **It tries a second kernel**, unless you name one. The *Matérn* kernel is $(1 + u) \exp(-u)$,
-#   where $u$ is $\sqrt3$ times the distance between two inputs, in units of the widths. Its bell
-#   has a sharper top and longer tails than the RBF's, and often suits real measurements better.
 # - **It draws the widths towards a common value**, by a gentle penalty on their differences. Its
 #   strength is the parameter `pull`, and we shall soon see why it is there.
-# - **It measures each column in its own standard deviations**, so it needs no scaler.
+# - **It measures each width against the spread of its column**, so the RBF and Matérn kernels need
+#   no scaler.
 #
-# Now for real data. We give it the raw concrete table, with one more column that holds the roll of
-# a die. Its rival is the winner of lesson 14's grid search, which is spared the die.
+# The *Matérn* kernel is $(1 + u) \exp(-u)$, where $u$ is $\sqrt3$ times the distance between two
+# inputs, in units of the widths. It has a sharper top and longer tails than the RBF kernel, and
+# often suits real measurements better. We try it on the raw concrete table, with one more column
+# that holds the roll of a die. Its rival is the winner of lesson 14's grid search, without the die.
 
 # %%
 from sklearn.pipeline import make_pipeline
@@ -608,17 +608,17 @@ rival.fit(table[:800], strength[:800])
 print(f"Grid search: test R² = {rival.score(table[800:], strength[800:]):.2f}")
 
 table["die"] = np.random.default_rng(0).integers(1, 7, size=len(table))
-auto = LSSVMRegressionCV().fit(table[:800], strength[:800])
-score = auto.score(table[800:], strength[800:])
-print(f"Self-tuned:  test R² = {score:.2f}, with kernel_ = {auto.kernel_!r}")
+matern = LSSVMRegressionCV(kernel="matern").fit(table[:800], strength[:800])
+print(f"Self-tuned:  test R² = {matern.score(table[800:], strength[800:]):.2f}")
 
 # %%
-ranking = table.columns[np.argsort(-auto.relevance_)]
-assert list(ranking[:2]) == ["age", "water"] and ranking[-1] == "die"
-figures.relevance(table.columns, auto.relevance_)
+ranking = table.columns[np.argsort(-matern.relevance_)]
+assert ranking[0] == "age" and ranking[-1] == "die"
+assert matern.relevance_[table.columns.get_loc("cement")] < matern.relevance_.max() / 2
+figures.relevance(table.columns, matern.relevance_)
 
 # %% [markdown]
-# It predicts better, with no grid to design, and it has all but switched off the die. (The library
+# It predicts better, with no grid to design, and it has almost switched off the die. (The library
 # scales the relevances to sum to 1.) Age comes first, which makes sense: concrete gains strength
 # quickly in its first weeks and then levels off, and that is a sharp bend. Cement scores far lower,
 # although no concrete would have any strength without it.
@@ -634,18 +634,50 @@ from sklearn.datasets import load_breast_cancer
 
 tumours, benign = load_breast_cancer(return_X_y=True)
 rows, labels = tumours[::2], benign[::2]
-classifier = LSSVMClassifierCV().fit(rows, labels)
-assert rows.shape == (285, 30)
+classifier = LSSVMClassifierCV(kernel="rbf").fit(rows, labels)
+assert rows.shape == (285, 30) and len(tumours[1::2]) == 284
 assert classifier.score(tumours[1::2], benign[1::2]) > 0.95
 
-plain = LSSVMClassifier(gamma=classifier.gamma_, kernel=classifier.kernel_, sigma=classifier.sigma_)
+plain = LSSVMClassifier(gamma=classifier.gamma_, sigma=classifier.sigma_)
 for i in range(3):
     plain.fit(np.delete(rows, i, axis=0), np.delete(labels, i))
     refitted = plain.decision_function(rows[[i]])[0]
     confirm(f"the score of row {i}, left out", classifier.loo_values_[i], refitted, tolerance=1e-7)
 
 # %% [markdown]
-# With no help from us, it gets more than 95% of the other 284 tumours right.
+# With no grid and no scaler, it gets more than 95% of the other 284 tumours right.
+#
+# ### What the default adds
+#
+# If you name no kernel, both estimators use `kernel="auto"`, which goes beyond the textbook model.
+#
+# - **It puts *skewed* columns and targets on a log scale.** These have one long tail, as prices do,
+#   and no single width suits both the crowded values and the tail.
+# - **It adds a linear part** to a Matérn or RBF kernel, so that a trend need not be built from
+#   bumps.
+# - **It lets a plain straight line compete**, and takes that if it predicts the left-out rows
+#   better. `kernel_` names the winner.
+#
+# The search also guards against a poor local optimum, with a named curved kernel too. If
+# neighbouring rows have similar residuals, a fast pattern may have been taken for noise, so it
+# restarts from a narrow width.
+#
+# Here is a cycle on a rising trend. What will each model predict beyond the last reading?
+
+# %%
+rng = np.random.default_rng(0)
+X_trend = rng.uniform(0, 10, size=(150, 1))
+y_trend = X_trend[:, 0] + np.sin(2 * X_trend[:, 0]) + 0.2 * rng.normal(size=150)
+
+named, auto = (LSSVMRegressionCV(kernel=name).fit(X_trend, y_trend) for name in ("rbf", "auto"))
+assert named.predict([[15]])[0] < 7 and abs(auto.predict([[15]])[0] - 15) < 2
+figures.beyond(X_trend, y_trend, 15, {'kernel="rbf"': named.predict, 'kernel="auto"': auto.predict})
+
+# %% [markdown]
+# They agree where there are data. Further out, the RBF model returns to its bias $b$, while the
+# linear part continues the trend. Neither continues the cycle. Name a kernel when you want to give
+# `gamma_` and `sigma_` to a plain `LSSVMRegression`: with `"auto"`, those two are only a part of
+# the model.
 #
 # ## Why is my tuned score too good?
 #
@@ -692,34 +724,183 @@ figures.promised_and_delivered(errors)
 # eleven knobs until those 40 residuals happened to be small. It overfitted the judge. Any search
 # does this, `GridSearchCV` with its `best_score_` included, and the more knobs and the fewer rows,
 # the worse it gets. Widths that are drawn together act more like a single knob, and in the third
-# panel that alone narrows the gap. The last panel shows the defaults for regression, the evidence
-# with `pull` on, which close more than half of it.
+# panel that alone narrows the gap. The last panel shows the default search for regression, the
+# evidence with `pull` on, which closes more than half of it.
 #
 # For a score that you can publish, use rows that the tuning never saw. Keep a test set, as we did
 # for the concrete, or put the whole self-tuning estimator inside `cross_val_score`, so that each
 # fold is tuned afresh. That is called *nested* cross-validation.
 #
-# ## Why do duplicate rows fool the tuning?
+# ## What if my rows come in groups?
 #
-# One more trap. Suppose that some rows were pasted into the table twice. Leave one out, and its
-# twin is still there to give away the answer. The evidence is fooled too: two readings that agree
-# to every digit suggest that there is no noise at all. We copy a quarter of the wave.
+# Leave-one-out can mislead even with no tuning. Suppose that 30 patients are each measured five
+# times. A patient's five inputs are close together. The targets follow the wave, plus an offset
+# that belongs to that patient and says nothing about anyone else. We want a model for *new*
+# patients.
+
 
 # %%
-X_twice, y_twice = np.vstack([X, X[::4]]), np.append(y, y[::4])
-settings = [(g, width) for g in np.logspace(0, 8, 9) for width in (0.01, 0.1, 0.7, 2)]
-fooled = max(settings, key=lambda at: log_evidence(rbf(X_twice, X_twice, at[1]), y_twice, at[0]))
-print(f"Our evidence picks γ = {fooled[0]:g}, σ = {fooled[1]:g}")
+def clinic(n_patients: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """X, y, and the patient of each row."""
+    rng, patient = np.random.default_rng(seed), np.repeat(np.arange(n_patients), 5)
+    X = rng.uniform(-3, 3, size=(n_patients, 1))[patient]
+    X += 0.05 * rng.normal(size=X.shape)
+    offsets = 0.4 * rng.normal(size=n_patients)
+    return X, datasets.true_wave(X) + offsets[patient] + 0.05 * rng.normal(size=len(X)), patient
 
-merged = LSSVMRegressionCV(kernel="rbf").fit(X_twice, y_twice)
-print(f"The library picks γ = {merged.gamma_:.0f}, σ = {merged.sigma_[0]:.1f}")
-assert 3 < merged.gamma_ < 30 and 0.5 < merged.sigma_[0] < 1
+
+X, y, patient = clinic(30, seed=0)
+X_new, y_new, _ = clinic(1000, seed=1)
 
 # %% [markdown]
-# Our version runs to the corner of the grid, and memorises the data with needles. The library stays
-# near its earlier choice, because it first merges identical rows into one row with a larger weight.
-# It cannot recognise near twins, such as repeated measurements of one patient. Those must be left
-# out together, and the last exercise shows you how to do that without refitting.
+# We fit with a very narrow kernel, first without one reading, and then without all five readings of
+# that patient. How well will each fit predict the reading?
+
+# %%
+gamma, sigma = 10.0, 0.1
+
+
+def fit_without(out: np.ndarray) -> LSSVMRegression:
+    return LSSVMRegression(gamma=gamma, sigma=sigma).fit(X[~out], y[~out])
+
+
+i = 95  # a reading of a patient who has no close neighbour
+left_out = {"One reading": np.arange(len(y)) == i, "The whole patient": patient == patient[i]}
+fits = {name: (out, fit_without(out).predict) for name, out in left_out.items()}
+one, whole = (abs(y[i] - f(X[[i]])[0]) for _, f in fits.values())
+assert whole > 5 * one
+figures.group_left_out(X, y, patient == patient[i], i, fits)
+
+# %% [markdown]
+# On the left, the patient's other four readings hold the curve in place, and the residual is tiny.
+# But a new patient has no readings in the table, so the right panel is the honest test. **Leave out
+# what will be new.** Leaving out each group of related rows in turn is called *leave-group-out*
+# cross-validation. The groups may be patients, factories, days or batches.
+#
+# ### Leave-group-out from one fit
+#
+# The argument that gave (15.2) works again. Let $G$ be the set of rows in one group, and $f_{-G}$
+# the fit without them. For each $j$ in $G$, the residual is now $r_j = y_j - f_{-G}(x_j)$. Move
+# every point of the group onto $f_{-G}$, so that its target becomes $y_j - r_j$. Take the bias $b'$
+# and the multipliers of $f_{-G}$, and put a zero in each place of $G$, to make $\alpha'$. These
+# solve the full bordered system (9.8) with the moved targets:
+#
+# - The multipliers still sum to zero, as we have added only zeros.
+# - Each row $i$ outside $G$ held in the smaller system. It gains a term $K_{ij} \alpha'_j$ for each
+#   $j$ in $G$, and all of these are zero.
+# - Each row $i$ in $G$ has the left side $b' + \sum_j K_{ij} \alpha'_j + 0/\gamma = f_{-G}(x_i)$,
+#   which is its moved target.
+#
+# The system has only one solution, so by (15.1), $\alpha'$ is $M$ times the moved targets. Write
+# out row $i$ of that product, and collect the terms in $y$:
+#
+# $$
+# \begin{aligned}
+# \alpha'_i &= \sum_{j \notin G} M_{ij}\, y_j + \sum_{j \in G} M_{ij}\, (y_j - r_j) \\
+# &= \sum_j M_{ij}\, y_j - \sum_{j \in G} M_{ij}\, r_j = \alpha_i - \sum_{j \in G} M_{ij}\, r_j.
+# \end{aligned}
+# $$
+#
+# For each $i$ in $G$, $\alpha'_i$ is a zero that we put in, and so
+#
+# $$\sum_{j \in G} M_{ij}\, r_j = \alpha_i.$$
+#
+# That is one linear equation for each row of the group, and one unknown $r_j$ for each. Write $r_G$
+# and $\alpha_G$ for the group's entries of $r$ and $\alpha$, and $M_{GG}$ for the square block of
+# $M$ whose rows and columns are both in $G$. The equations say $M_{GG}\, r_G = \alpha_G$. Multiply
+# by the inverse of the block:
+#
+# $$r_G = (M_{GG})^{-1} \alpha_G. \tag{15.12}$$
+#
+# For a group of one row, the block is the number $M_{ii}$, and this is (15.2). For our patients it
+# takes 30 systems of size 5, in place of 30 fits to 145 rows.
+#
+# The inverse exists if any row is outside $G$. For suppose that $M_{GG}\, z = 0$, and fit the
+# targets that are $z$ in $G$ and zero elsewhere. Then $y^\top \alpha = z^\top M_{GG}\, z = 0$. That
+# is twice the objective, so $w$ and every error are zero, and all the targets equal $b$. One of
+# them is zero, so $z = 0$.
+
+
+# %%
+def patient_residuals(K: np.ndarray, y: np.ndarray, gamma: float) -> np.ndarray:
+    M = matrix_M(K, gamma)
+    alpha = M @ y
+    groups = [slice(start, start + 5) for start in range(0, len(y), 5)]  # five adjacent rows each
+    return np.concatenate([np.linalg.solve(M[G, G], alpha[G]) for G in groups])  # (15.12)
+
+
+K = rbf(X, X, sigma)
+r = patient_residuals(K, y, gamma)
+refitted = [y[patient == j] - fit_without(patient == j).predict(X[patient == j]) for j in range(30)]
+confirm("(15.12) gives the residuals of 30 refits", r, np.concatenate(refitted))
+
+# %%
+model = LSSVMRegression(gamma=gamma, sigma=sigma).fit(X, y)
+print(f"RMS error, leave-one-out:   {rms(loo_residuals(K, y, gamma)):.2f}")
+print(f"RMS error, leave-group-out: {rms(r):.2f}")
+print(f"RMS error on new patients:  {rms(y_new - model.predict(X_new)):.2f}")
+assert 2 * rms(loo_residuals(K, y, gamma)) < rms(y_new - model.predict(X_new)) < 1.25 * rms(r)
+
+# %% [markdown]
+# Leave-one-out reports less than half of the real error. Leave-group-out comes much closer, though
+# 30 patients are a small sample.
+#
+# ### Tuning with groups
+#
+# Give `fit` a label for each row as `groups`, and either estimator leaves out whole groups. The
+# evidence cannot leave anything out, so the tuning then minimises the leave-group-out error,
+# whatever `criterion` says. `loo_predictions_` and `loo_score_` follow the groups too.
+
+# %%
+by_row = LSSVMRegressionCV(kernel="rbf").fit(X, y)
+by_group = LSSVMRegressionCV(kernel="rbf").fit(X, y, groups=patient)
+for name, fit in {"Without groups": by_row, "With groups": by_group}.items():
+    reported, real = rms(y - fit.loo_predictions_), rms(y_new - fit.predict(X_new))
+    print(f"{name:14}  σ = {fit.sigma_[0]:.1f}, reports {reported:.1f}, new patients {real:.1f}")
+
+r = patient_residuals(rbf(X, X, by_group.sigma_), y, by_group.gamma_)
+confirm("loo_predictions_ is y − r, by (15.12)", by_group.loo_predictions_, y - r)
+assert rms(y_new - by_group.predict(X_new)) < 0.45
+
+# %% [markdown]
+# Without the groups, the search picks a narrow kernel, which learns each patient's offset. That
+# model reports the smaller error, and has the larger one. With them it picks a wide kernel, and its
+# error on new patients is close to 0.4, the standard deviation of the offsets, which no model can
+# predict. To score such a model by nested cross-validation, keep the groups whole in the outer
+# folds too, with `GroupKFold`.
+#
+# ### Copies and near-copies
+#
+# Some groups come with no label. Suppose that the wave was pasted into its table a second time,
+# rounded to four decimals. Leave out a row, and its *near-copy* still gives the answer. The
+# evidence is misled too: two readings that agree so closely suggest that there is almost no noise.
+
+# %%
+X, y = datasets.wave(40)
+X, y = np.vstack([X, X.round(4)]), np.append(y, y.round(4))  # row 40 repeats row 0
+settings = [(g, width) for g in np.logspace(0, 8, 9) for width in (0.01, 0.1, 0.7, 2)]
+misled = max(settings, key=lambda at: log_evidence(rbf(X, X, at[1]), y, at[0]))
+print(f"Our evidence picks γ = {misled[0]:g}, σ = {misled[1]:g}")
+
+found = LSSVMRegressionCV(kernel="rbf").fit(X, y)
+gamma, sigma = found.gamma_, found.sigma_
+print(f"The library picks γ = {gamma:.0f}, σ = {sigma[0]:.1f}")
+both_out = fit_without(np.isin(np.arange(80), [0, 40])).predict(X[[0]])[0]
+confirm("it leaves out rows 0 and 40 together", found.loo_predictions_[0], both_out)
+
+# %% [markdown]
+# Our version takes a huge $\gamma$ and the narrowest kernel on offer, and memorises the data.
+# The library keeps the width that it chose for the original wave, with about half the $\gamma$, as
+# every error now counts twice.
+#
+# Without `groups`, it looks for copies, and for rows whose inputs are much closer together than
+# chance would put them. It counts each such set as one row in the tuning, and leaves it out
+# together. The exception is a table in which chance alone makes equal rows, as when every column
+# holds a few categories. New rows will then have equals in the table too, so these are left out one
+# at a time.
+#
+# That test sees only the numbers. It can join neighbours that are unrelated, and it did not protect
+# us from the patients, whose readings overlap. **If you know the groups, pass them.**
 #
 # ## Recap
 #
@@ -731,6 +912,8 @@ assert 3 < merged.gamma_ < 30 and 0.5 < merged.sigma_[0] < 1
 # - Both judges are smooth, so an optimiser can tune a width for every feature. A narrow width means
 #   a quick bend, which is not the same as a large effect.
 # - A score that was used for tuning is too good. Report one from rows that the tuning never saw.
+# - Leave out what will be new. For a group $G$ of related rows, the residuals are
+#   $(M_{GG})^{-1} \alpha_G$, and `fit(X, y, groups=...)` tunes by them.
 #
 # ## Test yourself
 #

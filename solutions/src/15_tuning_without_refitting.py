@@ -172,10 +172,8 @@ for gamma in (1, 20, 400):
 # %% [markdown]
 # ## 15.5 Leave a whole group out
 #
-# Rows often come in groups, such as several measurements of one patient. To learn how the model
-# will do on a new patient, we must leave out a whole group at a time. The lesson has no formula for
-# that, but its trick will give you one. Move *all* the points of a group onto the curve that was
-# fitted without them, and ask what their multipliers must then be.
+# The lesson applied (15.12) to patients with five adjacent rows each. Real tables are less tidy.
+# Write the version that takes any groups.
 #
 # You get the matrix `M` of (15.1), the targets `y`, and `groups`, of shape `(n,)`, with an integer
 # for each row. Rows with the same integer form a group. There are at least two groups, of any
@@ -200,18 +198,13 @@ def group_residuals(M: np.ndarray, y: np.ndarray, groups: np.ndarray) -> np.ndar
 check("15.5", group_residuals)
 
 # %% [markdown] tags=["solution"]
-# Call the group $G$. Moving each of its points onto the curve fitted without them lowers target $j$
-# by $r_j$, for every $j$ in $G$. As in the lesson, that curve then solves the full system, with a
-# multiplier of zero for every moved point. So for each $i$ in $G$, row $i$ of (15.1) says
+# Each group is a small linear system, $M_{GG}\, r_G = \alpha_G$. The lesson could write `M[G, G]`
+# because its `G` was a slice. With an array of row numbers, that picks only the diagonal, and
+# `np.ix_` is needed for the block. Let the groups be folds, and you have ordinary cross-validation
+# from a single fit.
 #
-# $$0 = \alpha_i - \sum_{j \in G} M_{ij}\, r_j.$$
-#
-# This is a small linear system, $M_{GG}\, r_G = \alpha_G$, whose matrix is the block of $M$ with
-# the group's rows and columns. A group of one gives back (15.2). Let the groups be folds, and you
-# have ordinary cross-validation from a single fit.
-#
-# Here is why it matters. We record each reading of the wave three times, with tiny differences, and
-# fit with needles. Leaving out one row calls the model nearly perfect. Leaving out each trio shows
+# Below we record each reading of the wave three times, with tiny differences, and fit with a very
+# narrow kernel. Leaving out one row calls the model nearly perfect. Leaving out each trio shows
 # that it has learned little.
 
 # %% tags=["solution"]
@@ -225,6 +218,80 @@ M = H_inverse - np.outer(eta, eta) / eta.sum()
 for name, groups in {"one row": np.arange(120), "one trio": trios}.items():
     residuals = group_residuals(M, y, groups)
     print(f"Leaving out {name:8}: RMS error {np.sqrt(np.mean(residuals**2)):.2f}")
+
+# %% [markdown]
+# ## 15.6 Choose γ for new groups
+#
+# Some patients are measured once and others ten times, but each new patient matters equally. So we
+# judge a value of $\gamma$ in three steps. Take the mean of the squared leave-group-out residuals
+# *within* each group, then the mean of those numbers over the groups, and then the square root.
+#
+# You get `eigenvalues, q = np.linalg.eigh(K)`, the targets `y`, `groups` as in 15.5, and `gammas`,
+# in any order. Return:
+#
+# - `errors`, of shape `(len(gammas),)`: that error for each $\gamma$;
+# - `best`, the $\gamma$ with the lowest error. There will be no tie.
+#
+# Aim to invert or solve nothing larger than one group. Equation (15.4) gives only the diagonal of
+# $M$, so first extend it to the other entries.
+
+
+# %%
+def gamma_for_groups(
+    eigenvalues: np.ndarray, q: np.ndarray, y: np.ndarray, groups: np.ndarray, gammas: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Return errors and best."""
+    ### BEGIN SOLUTION
+    errors = []
+    for gamma in gammas:
+        lifted = eigenvalues + 1 / gamma
+        eta, zeta = q @ (q.sum(axis=0) / lifted), q @ (q.T @ y / lifted)
+        alpha = zeta - eta * zeta.sum() / eta.sum()
+        squares = []
+        for group in np.unique(groups):
+            G = groups == group
+            block = (q[G] / lifted) @ q[G].T - np.outer(eta[G], eta[G]) / eta.sum()
+            r = np.linalg.solve(block, alpha[G])
+            squares.append(np.mean(r**2))
+        errors.append(np.sqrt(np.mean(squares)))
+    return np.array(errors), gammas[np.argmin(errors)]
+    ### END SOLUTION
+
+
+# %%
+check("15.6", gamma_for_groups)
+
+# %% [markdown] tags=["solution"]
+# The lesson found that column $l$ of $H^{-1}$ is $\sum_j q_{lj}\, q_j / (\lambda_j + 1/\gamma)$.
+# Take its entry $i$, and put that into (15.1):
+#
+# $$
+# M_{il} = \sum_j \frac{q_{ij}\, q_{lj}}{\lambda_j + 1/\gamma}
+# - \frac{\eta_i\, \eta_l}{\mathbf 1^\top \eta}.
+# $$
+#
+# The block $M_{GG}$ needs only the group's rows of `q`. The sum still runs over all $n$
+# eigenvectors, and $\mathbf 1^\top \eta$ over all $n$ rows.
+#
+# Below, each of 40 patients has from one to ten readings, which share an offset. With each row as
+# its own group, the function gives the leave-one-out error, which rewards learning the offsets. It
+# picks a far larger $\gamma$, and does worse on new patients.
+
+# %% tags=["solution"]
+from lssvm_teach import LSSVMRegression
+
+rng = np.random.default_rng(0)
+centres, levels = datasets.wave(40, noise=0.4)
+patient = np.repeat(np.arange(40), rng.integers(1, 11, size=40))
+X = centres[patient] + 0.01 * rng.normal(size=(len(patient), 1))
+y = levels[patient] + 0.05 * rng.normal(size=len(patient))
+X_new, y_new = datasets.wave(1000, noise=0.4, seed=1)
+
+eigenvalues, q = np.linalg.eigh(rbf_kernel(X, gamma=1 / (2 * 0.7**2)))
+for name, groups in {"one row": np.arange(len(y)), "one patient": patient}.items():
+    _, best = gamma_for_groups(eigenvalues, q, y, groups, np.logspace(-2, 4, 7))
+    misses = y_new - LSSVMRegression(gamma=best, sigma=0.7).fit(X, y).predict(X_new)
+    print(f"Leaving out {name:11}: γ = {best:g}, new patients {np.sqrt(np.mean(misses**2)):.1f}")
 
 # %% [markdown]
 # Next: [lesson 16](../notebooks/16_uncertainty_and_outliers.ipynb).

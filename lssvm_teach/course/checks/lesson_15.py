@@ -600,13 +600,159 @@ groups_out = Exercise(
         ),
     ],
     hints=[
-        "Lower the target of every row j in the group by its unknown residual r_j. Write out row "
-        "i of α = My for these new targets, for an i in the group.",
-        "Each of those new multipliers must be zero. That gives as many linear equations as the "
-        "group has residuals.",
+        "Find α = My once, from all the rows. Then (15.12) is one small linear system for each "
+        "group.",
+        "`np.unique(groups)` lists the groups, and `np.flatnonzero(groups == group)` gives the "
+        "rows of one. Write its residuals into those places of the result.",
         "`M[np.ix_(rows, rows)]` is the block of M with the given rows and the same columns.",
     ],
-    praise="You have derived cross-validation, with any folds, from a single fit.",
+    praise="That is cross-validation, with any folds, from a single fit.",
 )
 
-EXERCISES = [predictions, weighted, path, evidence, groups_out]
+
+def _mean_squares(r: Array, groups: Array) -> Array:
+    return np.array([np.mean(r[groups == group] ** 2) for group in np.unique(groups)])
+
+
+def _group_path(
+    eigenvalues: Array,
+    q: Array,
+    y: Array,
+    groups: Array,
+    gammas: Array,
+    residuals: Callable[..., Array] = lambda K, y, groups, g: _by_group(_matrix_M(K, g), y, groups),
+    error: Callable[[Array, Array], float] = lambda r, groups: (
+        _mean_squares(r, groups).mean() ** 0.5
+    ),
+    choose: Callable[[Array, Array], float] = lambda errors, gammas: gammas[errors.argmin()],
+) -> tuple[Array, float]:
+    K = q * eigenvalues @ q.T
+    errors = np.array([error(residuals(K, y, groups, gamma), groups) for gamma in gammas])
+    return errors, choose(errors, gammas)
+
+
+def _with_blocks(blocks: Callable[[Array, Array, Array], Array]) -> Callable[..., object]:
+    """The right α, divided by `blocks(H_inverse, eta, same_group)` in place of the blocks of M."""
+
+    def residuals(K: Array, y: Array, groups: Array, gamma: float) -> Array:
+        H_inverse, same = _H_inverse(K, gamma), groups[:, None] == groups
+        wrong = blocks(H_inverse, H_inverse.sum(axis=1), same)
+        return np.linalg.solve(wrong * same, _matrix_M(K, gamma) @ y)
+
+    return partial(_group_path, residuals=residuals)
+
+
+def _grouped_paths() -> list[tuple[Array, ...]]:
+    grids = [[0.5, 4.0], [30.0, 0.2, 3.0], [0.05, 900.0, 2.0, 40.0]]
+    return [
+        (*np.linalg.eigh(K), y, groups, np.array(gammas))
+        for (K, y, _), (_, _, groups), gammas in zip(_problems(), _grouped(), grids)
+    ]
+
+
+group_path = Exercise(
+    "15.6",
+    "Choose γ for new groups",
+    Matches(
+        lambda eigenvalues, q, y, groups, gammas: _group_path(eigenvalues, q, y, groups, gammas),
+        _grouped_paths,
+        returns=("errors", "best"),
+        rule="Each error should be what you would get by refitting without each group in turn, "
+        "with every group counting equally, and `best` is the γ with the lowest error.",
+    ),
+    mistakes=[
+        Mistake(
+            "one_at_a_time",
+            "Your errors come from leave-one-out residuals, so the rest of a group still helps to "
+            "predict each of its rows. The entries of M_GG off its diagonal matter too.",
+            partial(_group_path, residuals=lambda K, y, groups, g: _residuals(K, y, g)),
+        ),
+        Mistake(
+            "no_bias",
+            "Your model has no bias. Both α and the blocks of M need a correction that is made "
+            "from η.",
+            partial(
+                _group_path,
+                residuals=lambda K, y, groups, g: _by_group(_H_inverse(K, g), y, groups),
+            ),
+        ),
+        Mistake(
+            "block_of_H_inverse",
+            "Your α is right, but your blocks are those of H⁻¹. The bias also shifts when a group "
+            "is left out, and the second term of (15.1) accounts for that.",
+            _with_blocks(lambda H_inverse, eta, same: H_inverse),
+        ),
+        Mistake(
+            "eta_summed_in_the_group",
+            "You divide ηηᵀ by the sum of η over the group alone. M_GG is cut from the whole M, "
+            "in which 1ᵀη runs over all the rows.",
+            _with_blocks(
+                lambda H_inverse, eta, same: H_inverse - np.outer(eta, eta / (same @ eta))
+            ),
+        ),
+        Mistake(
+            "dot_for_outer",
+            "You subtract one number from a whole block. For one-dimensional arrays `@` is the dot "
+            "product, and ηηᵀ is a matrix.",
+            _with_blocks(lambda H_inverse, eta, same: H_inverse - same @ eta**2 / eta.sum()),
+        ),
+        Mistake(
+            "gamma_for_its_inverse",
+            "You lift the eigenvalues by γ. Look again at what H adds to K.",
+            partial(
+                _group_path,
+                residuals=lambda K, y, groups, g: _by_group(_matrix_M(K, 1 / g), y, groups),
+            ),
+        ),
+        Mistake(
+            "rows_count_equally",
+            "That is the RMS over all the rows, in which a large group counts for more than a "
+            "small one. Here every group should count equally.",
+            partial(_group_path, error=lambda r, groups: np.sqrt(np.mean(r**2))),
+        ),
+        Mistake(
+            "sum_within_groups",
+            "You add up the squares within each group, so a large group counts for more than a "
+            "small one. The task asks for their mean.",
+            partial(_group_path, error=lambda r, groups: np.sqrt(r @ r / len(set(groups)))),
+        ),
+        Mistake(
+            "root_too_early",
+            "You average the groups' RMS errors. The square root comes last, after the mean over "
+            "the groups.",
+            partial(_group_path, error=lambda r, groups: np.sqrt(_mean_squares(r, groups)).mean()),
+        ),
+        Mistake(
+            "no_root",
+            "Your errors are in the units of y². The last of the three steps is missing.",
+            partial(_group_path, error=lambda r, groups: _mean_squares(r, groups).mean()),
+        ),
+        Mistake(
+            "position_for_gamma",
+            "Your `best` is the position of the lowest error. The task asks for the γ at that "
+            "position.",
+            partial(_group_path, choose=lambda errors, gammas: errors.argmin()),
+        ),
+        Mistake(
+            "error_for_gamma",
+            "Your `best` is the lowest error. The task asks for the γ that gives it.",
+            partial(_group_path, choose=lambda errors, gammas: errors.min()),
+        ),
+        Mistake(
+            "highest_error",
+            "Your `best` is the γ with the highest error. Unlike a score, an error is better when "
+            "it is lower.",
+            partial(_group_path, choose=lambda errors, gammas: gammas[errors.argmax()]),
+        ),
+    ],
+    hints=[
+        "For each γ, find η and α by (15.3). Then (15.12) needs the block M_GG of each group.",
+        "Entry (i, l) of H⁻¹ is the sum over j of q_ij q_lj / (λ_j + 1/γ). By (15.1), M_il is that "
+        "minus η_i η_l / 1ᵀη.",
+        "If G is a mask of the group's rows, `(q[G] / lifted) @ q[G].T` is its block of H⁻¹, where "
+        "`lifted` holds the λ_j + 1/γ.",
+    ],
+    praise="One eigendecomposition has replaced a refit for every group and every γ.",
+)
+
+EXERCISES = [predictions, weighted, path, evidence, groups_out, group_path]

@@ -107,3 +107,38 @@ def promised_and_delivered(errors: Mapping[str, Sequence[Sequence[float]]]) -> N
         ax.yaxis.set_minor_formatter(NullFormatter())
         ax.label_outer()
     axes[0].legend(loc="upper left")
+
+
+def beyond(X: np.ndarray, y: np.ndarray, end: float, models: Mapping[str, Predictor]) -> None:
+    """Two models of one feature, continued past the data as far as `end`."""
+    ax = plots.panels(height=3.2)
+    ax.scatter(X[:, 0], y, s=10, color=GREY, alpha=0.6, linewidth=0, label="data")
+    Z = np.linspace(X.min(), end, 300)[:, None]
+    for (name, f), colour, style in zip(models.items(), (ORANGE, BLUE), ("-", "--")):
+        ax.plot(Z, f(Z), color=colour, linestyle=style, label=name)
+    ax.set(xlabel="$x$", ylabel="$y$")
+    ax.legend()
+
+
+def group_left_out(
+    X: np.ndarray,
+    y: np.ndarray,
+    group: np.ndarray,
+    i: int,
+    fits: Mapping[str, tuple[np.ndarray, Predictor]],
+) -> None:
+    """The neighbourhood of row i and its group. Each fit comes with a mask of the rows it lacks."""
+    axes, x = plots.panels(len(fits), height=3.4, sharey=True), X[i, 0]
+    near = abs(X[:, 0] - x) < 1
+    for ax, (name, (out, f)) in zip(axes, fits.items()):
+        others, kept, predicted = near & ~group, group & ~out, f(X[[i]])[0]
+        ax.scatter(X[others, 0], y[others], s=14, color=GREY, label="other patients")
+        ax.scatter(X[kept, 0], y[kept], s=30, color=RED, zorder=3, label="this patient")
+        ax.scatter(X[out, 0], y[out], s=30, fc="white", ec=RED, zorder=5, label="left out")
+        plots.curve(ax, f, X[near], color=BLUE, label="fit")
+        ax.plot([x, x], [y[i], predicted], color=BLACK, linewidth=1.5, zorder=4, label="residual")
+        title = f"{name} left out:  $r_i = {y[i] - predicted:z.2f}$"
+        ax.set(xlabel="$x$", ylabel="$y$", title=title)
+        ax.locator_params(axis="x", nbins=5)
+        ax.label_outer()
+    axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)

@@ -50,6 +50,27 @@ def groups_from_the_other_targets(M, y, groups):
     return residuals
 
 
+def gamma_by_refitting(eigenvalues, q, y, groups, gammas):
+    K, errors = q @ np.diag(eigenvalues) @ q.T, []
+    for gamma in gammas:
+        total = 0
+        for out in (groups == group for group in set(groups)):
+            alpha, b = lssvm(K[~out][:, ~out], y[~out], gamma)
+            total += np.mean((y[out] - K[out][:, ~out] @ alpha - b) ** 2)
+        errors.append(math.sqrt(total / len(set(groups))))
+    return errors, float(min(zip(errors, gammas))[1])
+
+
+def gamma_from_the_whole_M(eigenvalues, q, y, groups, gammas):
+    same, errors = groups[:, None] == groups, np.zeros(len(gammas))
+    for k, gamma in enumerate(gammas):
+        H_inverse = q @ np.diag(1 / (eigenvalues + 1 / gamma)) @ q.T
+        M = H_inverse - np.outer(H_inverse.sum(0), H_inverse.sum(0)) / H_inverse.sum()
+        r = np.linalg.solve(M * same, M @ y)
+        errors[k] = np.average(r**2, weights=1 / same.sum(0)) ** 0.5
+    return [errors, gammas[errors.argsort()[0]]]
+
+
 ANSWERS = {
     "15.1": Answers(
         right=[from_the_other_targets],
@@ -156,6 +177,24 @@ ANSWERS = {
             "negated": edit("return residuals", "return -residuals"),
             "multipliers_from_the_block": edit("alpha[rows]", "block @ y[rows]"),
             "diagonal_for_block": edit("np.ix_(rows, rows)", "rows, rows"),
+        },
+    ),
+    "15.6": Answers(
+        right=[gamma_by_refitting, gamma_from_the_whole_M],
+        wrong={
+            "one_at_a_time": edit("np.linalg.solve(block, alpha[G])", "alpha[G] / np.diag(block)"),
+            "no_bias": edit(" - np.outer(eta[G], eta[G]) / eta.sum()", "", "alpha[G]", "zeta[G]"),
+            "block_of_H_inverse": edit(" - np.outer(eta[G], eta[G]) / eta.sum()", ""),
+            "eta_summed_in_the_group": edit("eta[G]) / eta.sum()", "eta[G]) / eta[G].sum()"),
+            "dot_for_outer": edit("np.outer(eta[G], eta[G])", "eta[G] @ eta[G].T"),
+            "gamma_for_its_inverse": edit("1 / gamma", "gamma"),
+            "rows_count_equally": edit("append(np.mean(r**2))", "extend(r**2)"),
+            "sum_within_groups": edit("np.mean(r**2)", "r @ r"),
+            "root_too_early": edit("np.sqrt(np.mean(squares))", "np.mean(np.sqrt(squares))"),
+            "no_root": edit("np.sqrt", ""),
+            "position_for_gamma": edit("gammas[np.argmin(errors)]", "np.argmin(errors)"),
+            "error_for_gamma": edit("gammas[np.argmin(errors)]", "min(errors)"),
+            "highest_error": edit("argmin", "argmax"),
         },
     ),
 }
