@@ -731,7 +731,7 @@ group_path = Exercise(
             "position_for_gamma",
             "Your `best` is the position of the lowest error. The task asks for the γ at that "
             "position.",
-            partial(_group_path, choose=lambda errors, gammas: errors.argmin()),
+            partial(_group_path, choose=lambda errors, gammas: int(errors.argmin())),
         ),
         Mistake(
             "error_for_gamma",
