@@ -83,7 +83,7 @@ class Columns:
 
     @classmethod
     def of(cls, X: Rows, sample: Rows, straighten: bool) -> "Columns":
-        """Learn the map from a sample of the rows of X. Unless `straighten`, it is linear."""
+        """Learn the map from a sample of X's rows. Unless `straighten`, it is linear on them."""
         low, high = dense(X.min(axis=0)), dense(X.max(axis=0))
         (used,) = np.nonzero(high - low > ROUNDING * abs(high))
         blocks = (used[columns] for columns in slices(len(used), 512))
@@ -132,7 +132,9 @@ def _learn(A: np.ndarray, extent: np.ndarray, straighten: bool) -> np.ndarray:
     median = np.median(z, axis=0)
     z -= median
     usual = weighted_quantile(abs(z), (z != 0) | ~varies, 0.5)  # most rows may equal the median
-    reach = np.where(varies & straighten, REACH * usual, np.inf)
+    # Even a plain column is trusted only so far: one range for each row that shows it to vary.
+    reach = REACH * usual if straighten else np.count_nonzero(z, axis=0) * abs(z).max(axis=0)
+    reach[~varies] = np.inf
     return np.array([*scale, median, reach, np.where(varies, _pull_in(z, reach).std(axis=0), 1)])
 
 

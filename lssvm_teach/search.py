@@ -216,11 +216,16 @@ class Objective:
             return []
         r = point.fit.residuals[:, point.chosen]
         signs = np.sign(r - np.median(r, axis=0))  # so that two large residuals prove nothing
+        groups = np.arange(len(r)) if self.holdout.groups is None else self.holdout.groups
+
+        def agreement(i: np.ndarray, j: np.ndarray) -> float:
+            return (signs[i] * signs[j])[groups[i] != groups[j]].sum()  # a group agrees anyway
+
         orders = (A for j in slices(p, 512) for A in dense(X[:, j]).argsort(0, "stable").T)
-        along = [(signs[order[1:]] * signs[order[:-1]]).sum() for order in orders]
+        along = [agreement(order[1:], order[:-1]) for order in orders]
         sigma, j = np.exp(self.start[1 : p + 1]), np.argmax(along)
         gaps, nearest = NearestNeighbors().fit(scale_columns(X, 1 / sigma)).kneighbors(None, 1)
-        together = (signs * signs[nearest[:, 0]]).sum()
+        together = agreement(np.arange(len(r)), nearest[:, 0])
         # By chance, the largest of p + 1 such sums reaches about sqrt(2 log(2 p + 2)) deviations.
         if max(along[j], together) < (1 + np.sqrt(2 * np.log(2 * p + 2))) * np.sqrt(r.size):
             return []
