@@ -8,13 +8,14 @@
 #
 # **You will be able to**
 #
-# - derive error bars, turn them into intervals, and measure how often those hold the truth;
+# - derive error bars, turn them into intervals that follow the noise, and measure their coverage;
 # - turn a classifier's scores into probabilities, with no extra fits;
 # - explain why one bad target can ruin a fit, and repair it by reweighting.
 #
-# **Time:** about two hours with the exercises. The heading "Why does one outlier ruin my fit?" is a
-# good place for a break. **Before this:** [lesson 15](15_tuning_without_refitting.ipynb), and the
-# probabilities of [lesson 06](06_svms_in_practice.ipynb).
+# **Time:** about two and a half hours with the exercises. The heading "How do I get probabilities
+# from an LS-SVM classifier?" is a good place for a break. **Before this:**
+# [lesson 15](15_tuning_without_refitting.ipynb), and the probabilities of
+# [lesson 06](06_svms_in_practice.ipynb).
 
 # %%
 import numpy as np
@@ -131,12 +132,15 @@ confirm("the shares add up to 1", a.sum(), 1)
 # + \frac{(1 - \eta^\top \mathbf k)^2}{\mathbf 1^\top \eta}. \tag{16.2}
 # $$
 #
-# We call $u(x)$ the *doubt* at $x$. Read it from left to right: the doubt that we had before any
-# data, less what the nearby points have told us, plus a little because $b$ had to be estimated too.
+# So $s^2 u(x)$ says how unsure we are of the true curve at $x$, and is called its *posterior
+# variance*. Read (16.2) from left to right: the variance before any data, less what the nearby
+# points have told us, plus a little because $b$ had to be estimated too.
 
 
 # %%
-def doubt(X: np.ndarray, Z: np.ndarray, gamma: float, sigma: float | np.ndarray) -> np.ndarray:
+def posterior_variance(
+    X: np.ndarray, Z: np.ndarray, gamma: float, sigma: float | np.ndarray
+) -> np.ndarray:
     """u(x) of (16.2), for each row of Z. The RBF kernel has K(x, x) = 1."""
     H = rbf(X, X, sigma) + np.eye(len(X)) / gamma
     eta = np.linalg.solve(H, np.ones(len(X)))
@@ -157,7 +161,7 @@ readings = curves[:n] + rng.normal(size=(n, 20_000)) / np.sqrt(gamma)
 
 fits = LSSVMRegression(gamma=gamma, sigma=sigma).fit(X, readings)  # a column for each curve
 measured = np.mean((curves[n:] - fits.predict(places)) ** 2, axis=1)
-predicted = doubt(X, places, gamma, sigma)
+predicted = posterior_variance(X, places, gamma, sigma)
 print("u(x) =", predicted.round(2))
 confirm("(16.2), to within sampling error", measured / predicted, 1, tolerance=0.04)
 
@@ -192,7 +196,7 @@ confirm("(16.2) is the Gaussian process's variance", predicted, deviations**2, t
 def draw(sigma: float) -> None:
     model = LSSVMRegression(gamma=gamma, sigma=sigma).fit(X, y)
     Z = np.linspace(-5, 5, 300)[:, None]
-    s, u = np.sqrt(y @ model.dual_coef_[0] / (n - 1)), doubt(X, Z, gamma, sigma)
+    s, u = np.sqrt(y @ model.dual_coef_[0] / (n - 1)), posterior_variance(X, Z, gamma, sigma)
     for_curve, for_reading = 1.645 * s * np.sqrt(u), 1.645 * s * np.sqrt(u + 1 / gamma)
     figures.bands(X, y, Z, model.predict(Z), for_curve, for_reading, f"σ = {sigma:g}")
 
@@ -201,7 +205,7 @@ explore(draw, sigma=slider("σ", [0.1, 0.2, 0.4, 0.7, 1, 2, 4], 0.7))
 
 # %% [markdown]
 # Among the data, the curve is pinned down and most of the outer band is noise, which no amount of
-# data would remove. In the gap and beyond the ends, the doubt about the curve takes over.
+# data would remove. In the gap and beyond the ends, the posterior variance takes over.
 #
 # Now set $\sigma = 4$. The fit misses the hump and the dip in the gap, and yet its inner band is
 # narrow in both places. It is confidently wrong. The targets do not appear in (16.2) at all: they
@@ -238,12 +242,12 @@ explore(draw, sigma=slider("σ", [0.1, 0.2, 0.4, 0.7, 1, 2, 4], 0.7))
 #
 # $$z_i = \frac{\lvert r_i \rvert \sqrt{M_{ii}}}{s}. \tag{16.4}$$
 #
-# We call $z_i$ the *surprise* at point $i$. If we are right, $1/M_{ii}$ must be what (16.3) has
-# under its root, for a model trained without that point.
+# We call $z_i$ the *surprise* at point $i$. It is the size of a *standardised residual*. If we are
+# right, $1/M_{ii}$ must be what (16.3) has under its root, for a model trained without that point.
 
 # %%
 M = matrix_M(rbf(X, X, sigma), gamma)
-left_out = [doubt(np.delete(X, i, axis=0), X[[i]], gamma, sigma)[0] for i in range(n)]
+left_out = [posterior_variance(np.delete(X, i, axis=0), X[[i]], gamma, sigma)[0] for i in range(n)]
 confirm("1 / M_ii = u + 1/γ, with point i left out", 1 / np.diag(M), np.add(left_out, 1 / gamma))
 
 # %% [markdown]
@@ -270,7 +274,7 @@ def error_bars(
     """The standard deviation at each row of Z, and the surprise at each row of X."""
     M = matrix_M(rbf(X, X, sigma), gamma)
     s, r = np.sqrt(y @ M @ y / (len(y) - 1)), M @ y / np.diag(M)
-    sd = s * np.sqrt(doubt(X, Z, gamma, sigma) + 1 / gamma)  # (16.3)
+    sd = s * np.sqrt(posterior_variance(X, Z, gamma, sigma) + 1 / gamma)  # (16.3)
     return sd, abs(r) * np.sqrt(np.diag(M)) / s  # (16.4)
 
 
@@ -317,23 +321,192 @@ figures.coverage(levels, measured)
 # narrow. The intervals from leave-one-out stay within two points of their promise at every level,
 # for both kinds of noise.
 #
-# ### On real data
+# ## What if the noise is not the same everywhere?
 #
-# `LSSVMRegressionCV` has both formulas, with one addition. Our experiment used fixed parameters,
-# but lesson 15 showed that tuning makes the leave-one-out residuals too small. So the library
-# stretches its intervals by $1 + 4\sqrt{p}/n$ for $p$ widths, up to at most 1.4, and does so twice
-# if you tuned by leave-one-out. That is a rule of thumb, found by measurement. We check both
-# formulas on the wave, at the parameters that the library picks.
+# So far every reading has had the same noise. But a large price is missed by more than a small one,
+# and some instruments are less precise at one end of their range. Noise whose size varies is called
+# *heteroscedastic*. We give the wave noise that grows from left to right. It is also *skewed*: its
+# large errors are mostly upwards. We train on 1,000 readings and test on 8,000, which we cut into
+# four quarters along $x$. Will (16.5) still cover 90%?
+
 
 # %%
-auto = LSSVMRegressionCV(kernel="rbf").fit(X, y)
-sd, surprises = error_bars(X, y, places, auto.gamma_, auto.sigma_)
+def uneven_wave(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    rng = np.random.default_rng(seed)
+    X = np.sort(rng.uniform(-3, 3, size=(n, 1)), axis=0)
+    skewed = (rng.gamma(4, size=n) - 4) / 2  # its mean is 0, and its standard deviation 1
+    return X, datasets.true_wave(X) + 0.2 * np.exp(X[:, 0] / 2) * skewed
 
-f, library_sd = auto.predict(places, return_std=True)
-low, high = auto.predict_interval(places, coverage=0.9).T
-confirm("return_std is (16.3)", library_sd, sd)
-half_width = (1 + 4 / n) * factor(surprises, 0.9) * sd
-confirm("predict_interval is (16.5), stretched", [low, high], [f - half_width, f + half_width])
+
+def by_quarter(values: np.ndarray) -> np.ndarray:
+    """The mean of each quarter of the values, in their order."""
+    return np.array([part.mean() for part in np.array_split(values, 4)])
+
+
+# %%
+(X_old, y_old), (X_new, y_new) = uneven_wave(1000, seed=1), uneven_wave(8000, seed=2)
+fit = LSSVMRegression(gamma=gamma, sigma=sigma).fit(X_old, y_old)
+f = fit.predict(X_new)
+sd, z = error_bars(X_old, y_old, X_new, gamma, sigma)
+
+low, high = f - factor(z, 0.9) * sd, f + factor(z, 0.9) * sd
+inside = (low <= y_new) & (y_new <= high)
+assert abs(inside.mean() - 0.9) < 0.02
+assert by_quarter(inside)[0] > 0.99 and 0.56 < by_quarter(inside)[3] < 0.65
+figures.band_by_quarter(X_old, y_old, X_new, low, high, by_quarter(inside), "One width")
+
+# %% [markdown]
+# Overall it does, and yet it is wrong almost everywhere. It holds nearly every reading on the left,
+# and only about six in ten on the right. The targets do not appear in (16.2), so
+# $\operatorname{sd}(x)$ cannot know where the noise is large. And (16.5) promises only an average
+# over all new rows, which is called *marginal* coverage. Someone who has one particular $x$ wants
+# 90% at that $x$, which is called *conditional* coverage.
+#
+# ### A local size
+#
+# The surprises do know where the noise is large. So we fit a smooth curve to them, the *local size*
+# $\kappa(x)$ (kappa). A weighted mean of the nearby surprises is enough, and cannot be negative:
+#
+# $$\kappa(x) = \frac{\sum_i K(x_i, x)\, z_i}{\sum_i K(x_i, x)}. \tag{16.6}$$
+#
+# This kernel has its own width, here 0.3, which must be large enough to average many surprises.
+# If $\kappa$ has caught the pattern, then $z_i / \kappa(x_i)$ has a mean near 1 in every quarter.
+
+
+# %%
+def local_size(Z: np.ndarray) -> np.ndarray:
+    K = rbf(Z, X_old, sigma=0.3)
+    return K @ z / K.sum(axis=1)  # (16.6)
+
+
+assert by_quarter(z)[3] > 5 * by_quarter(z)[0]
+confirm("z / κ is within 0.2 of 1 in each quarter", by_quarter(z / local_size(X_old)), 1, 0.2)
+figures.local_size(X_old, z, local_size(X_old))
+
+# %% [markdown]
+# Once divided by $\kappa$, the surprises look alike from left to right, so one factor can suit them
+# all. We take the factor of (16.5) from these divided surprises, and multiply it by $\kappa(x)$
+# again at each new input.
+#
+# ### A unit for each side
+#
+# Skewed noise also needs more room on one side than on the other. So we keep the sign of each miss.
+# For a new reading and for training row $i$, the signed and divided surprises are
+#
+# $$
+# t = \frac{y - f(x)}{\kappa(x) \operatorname{sd}(x)}, \qquad
+# t_i = \operatorname{sign}(r_i)\, \frac{z_i}{\kappa(x_i)}.
+# $$
+#
+# Let $U_-$ be the root mean square of the negative $t_i$, and $U_+$ that of the positive ones. We
+# measure each miss in the unit of its own side, as $z' = \max(-t / U_-,\; t / U_+)$. One of those
+# two numbers is negative, so the maximum picks the other. The argument for (16.5) holds for any
+# such measure, called a *nonconformity score*: a new $z'$ is at most $z'_{(j)}$, the $j$-th
+# smallest of the old ones, with the chance $j / (n + 1)$.
+#
+# A maximum is at most $z'_{(j)}$ when both of its numbers are. Multiply the first by $-U_-$, which
+# reverses its inequality, and the second by $U_+$:
+#
+# $$-z'_{(j)} U_- \le t \le z'_{(j)} U_+.$$
+#
+# Now multiply by $\kappa(x) \operatorname{sd}(x)$, and add $f(x)$:
+#
+# $$
+# f(x) - z'_{(j)} U_-\, \kappa(x) \operatorname{sd}(x) \;\le\; y \;\le\;
+# f(x) + z'_{(j)} U_+\, \kappa(x) \operatorname{sd}(x). \tag{16.7}
+# $$
+#
+# We measure the coverage after each of the two steps. The sign of $r_i = \alpha_i / M_{ii}$ is that
+# of $\alpha_i$, since $M_{ii}$ is positive.
+
+# %%
+t = np.sign(fit.dual_coef_[0]) * z / local_size(X_old)
+U_minus, U_plus = np.sqrt(np.mean(t[t < 0] ** 2)), np.sqrt(np.mean(t[t > 0] ** 2))
+z_j = factor(np.maximum(-t / U_minus, t / U_plus), 0.9)
+step = local_size(X_new) * sd
+reaches = {  # how far each interval goes below f, and above it
+    "one width": (factor(z, 0.9) * sd,) * 2,
+    "local size": (factor(abs(t), 0.9) * step,) * 2,
+    "and two units": (z_j * U_minus * step, z_j * U_plus * step),  # (16.7)
+}
+
+# %%
+print(f"{'':13} {'coverage in each quarter':25} below above  mean width")
+for name, (down, up) in reaches.items():
+    below, above = y_new < f - down, y_new > f + up
+    quarters = " ".join(f"{share:5.0%}" for share in by_quarter(~below & ~above))
+    misses = f"{below.mean():5.0%} {above.mean():5.0%}"
+    print(f"{name:13} {quarters:25} {misses} {np.mean(down + up):11.1f}")
+
+t_new = (y_new - f) / step
+scores = np.maximum(-t_new / U_minus, t_new / U_plus)
+confirm("a reading is inside (16.7) just when z′ ≤ z′₍ⱼ₎", ~below & ~above, scores <= z_j)
+assert (
+    abs(by_quarter(~below & ~above) - 0.9).max() < 0.06 and abs(below.mean() - above.mean()) < 0.02
+)
+
+# %% [markdown]
+# The local size brings every quarter to within about five points of 90%, with intervals that are
+# narrower on average. But most of its misses are above. The two units share them about equally.
+#
+# We did use the old surprises twice, to choose $\kappa$ and the units and then to choose the
+# factor. With 1,000 rows and so smooth a curve, that does little harm. A $\kappa$ that followed
+# every surprise would make all the old ones look ordinary, and the intervals too narrow.
+#
+# ### The library's intervals
+#
+# `LSSVMRegressionCV` builds its intervals by (16.7), with these differences.
+#
+# - **Its local size follows the prediction, and up to two columns** along which the surprises
+#   clearly vary. With many features, no row has enough near neighbours for (16.6). So it fits one
+#   curve along each of these, and multiplies them.
+# - **It allows for the tuning**, which makes the left-out residuals too small (lesson 15). If the
+#   data moved $n_\text{tuned}$ parameters, it widens the intervals by the factor
+#   $1 + 2 (n_\text{tuned} + 2) / n$, up to at most 2. That is the form of Akaike's correction for
+#   fitted parameters, with constants that were set by measurement.
+# - **A target that was never negative gets no negative bound**, unless the whole interval is below
+#   zero.
+# - **With `fit(X, y, groups=...)`, the surprises come from leaving out whole groups**, so the
+#   intervals are meant for a new group. [Lesson 18](18_case_studies.ipynb) needs this.
+#
+# `predict_interval(X, coverage=0.9)` returns the bounds. A `Pipeline` has no such method, but it
+# passes the options of `predict` on to its last step, and `predict(X, coverage=0.9)` returns the
+# predictions and the bounds.
+
+# %%
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+pipeline = make_pipeline(StandardScaler(), LSSVMRegressionCV()).fit(X_old, y_old)
+f, bounds = pipeline.predict(X_new, coverage=0.9)
+low, high = bounds.T
+inside = (low <= y_new) & (y_new <= high)
+assert abs(by_quarter(inside) - 0.9).max() < 0.05 and np.mean(high - f) > 1.2 * np.mean(f - low)
+figures.band_by_quarter(X_old, y_old, X_new, low, high, by_quarter(inside), "LSSVMRegressionCV")
+
+# %% [markdown]
+# The band follows the noise, reaches further up than down, and is within five points of 90% in
+# every quarter.
+#
+# `return_std=True` gives (16.3), times the local size and the factor for tuning, and rescaled to
+# fit the surprises. With `noise=False`, both kinds of error bar describe the true curve alone, like
+# the inner band of our first figure. No reading shows the true curve, so those rest more on the
+# model's assumptions than an interval for a reading does. The option only drops the $1/\gamma$ from
+# (16.3), so the ratio of the two standard deviations must be $\sqrt{u / (u + 1/\gamma)}$.
+#
+# To check that, we name a kernel. With `"rbf"` or `"matern"`, the library fits the model that we
+# derived. The default, `"auto"`, adds a linear part and may transform the columns and the target,
+# so `gamma_` and `sigma_` alone do not describe it.
+
+# %%
+named = LSSVMRegressionCV(kernel="rbf").fit(X, y)
+f, for_reading = named.predict(places, return_std=True)
+_, for_curve = named.predict(places, return_std=True, noise=False)
+
+ours = LSSVMRegression(gamma=named.gamma_, sigma=named.sigma_).fit(X, y)
+u = posterior_variance(X, places, named.gamma_, named.sigma_)
+confirm("a named kernel predicts as our model does", f, ours.predict(places))
+confirm("noise=False drops the 1/γ", for_curve / for_reading, np.sqrt(u / (u + 1 / named.gamma_)))
 
 # %% [markdown]
 # Now we can answer the question that we began with. We train on 800 concretes, and ask for 90%
@@ -342,27 +515,23 @@ confirm("predict_interval is (16.5), stretched", [low, high], [f - half_width, f
 # %%
 table, strength = datasets.concrete()
 y_train, y_test = strength[:800].to_numpy(), strength[800:].to_numpy()
-auto = LSSVMRegressionCV().fit(table[:800], y_train)
-f, intervals = auto.predict(table[800:]), auto.predict_interval(table[800:], coverage=0.9)
-inside = (intervals[:, 0] <= y_test) & (y_test <= intervals[:, 1])
+f, bounds = LSSVMRegressionCV().fit(table[:800], y_train).predict(table[800:], coverage=0.9)
+inside = (bounds[:, 0] <= y_test) & (y_test <= bounds[:, 1])
 
-half_widths = intervals[:, 1] - f
-weakest, _, strongest = (inside[third].mean() for third in np.array_split(np.argsort(f), 3))
-assert 0.9 < inside.mean() < 0.94 and weakest > 0.95 and strongest < 0.88
-assert np.corrcoef(f, np.log(abs(y_test - f)))[0, 1] > 0.15  # stronger mixes are missed by more
-assert 6.5 < np.median(half_widths) < 7.5 and half_widths.max() > 20
-figures.intervals(f, half_widths, y_test, inside)
+half_widths, order = (bounds[:, 1] - bounds[:, 0]) / 2, np.argsort(f)
+assert 0.89 < inside.mean() < 0.95 and by_quarter(inside[order]).min() >= 0.85
+assert 7 < np.median(half_widths[abs(f - 40) < 5]) < 9 and bounds.min() >= 0
+assert by_quarter(half_widths[order])[0] < 5 and 8.2 < by_quarter(half_widths[order])[3] < 10
+figures.intervals(f, bounds, y_test, inside)
 
 # %% [markdown]
-# Each bar is one concrete's interval, drawn with its prediction subtracted. The answer is give or
-# take 7 MPa for a typical mix, and more than 20 for the most unusual one. The coverage is a
-# little above 90%. With 205 test rows, luck alone moves it by about two points either way.
+# Each bar is one concrete's interval, drawn with its prediction subtracted. At 40 MPa the answer is
+# give or take about 8. It is below 5 for the quarter that is predicted to be weakest, and about 9
+# for the strongest. The coverage is near 90% overall, and at least 85% in each quarter. With 205
+# test rows, luck alone moves it by about two points either way, and by four in a quarter.
 #
-# But see where the misses are. The intervals hold more than 95% of the third that is predicted to
-# be weakest, and less than 88% of the strongest third. Strong concretes tend to be missed by more,
-# and our recipe has one noise level for all. **The promise of 90% is an average over all new
-# rows**, and not a promise for each kind of row. It also lapses if the new rows come from another
-# source.
+# No method can guarantee the coverage at every single $x$, so **measure it on the kinds of row that
+# matter to you**. It also fails if the new rows come from another source than the old ones.
 #
 # ## How do I get probabilities from an LS-SVM classifier?
 #
@@ -380,12 +549,12 @@ figures.intervals(f, half_widths, y_test, inside)
 # logarithm. That is just what the *log loss* (6.5) charged each row, before Platt softened its
 # targets. Minus the logarithm of $1/(1 + \dots)$ is the logarithm of $1 + \dots$, so we minimise
 #
-# $$\frac1n \sum_i \log\Bigl( 1 + \exp\bigl( y_i (A f_i + B) \bigr) \Bigr). \tag{16.6}$$
+# $$\frac1n \sum_i \log\Bigl( 1 + \exp\bigl( y_i (A f_i + B) \bigr) \Bigr).$$
 
 
 # %%
 def fit_sigmoid(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The A and B that minimise (16.6). The labels are ±1."""
+    """The A and B that minimise the log loss. The labels are ±1."""
 
     def loss(AB: np.ndarray) -> float:
         return np.logaddexp(0, labels * (AB[0] * scores + AB[1])).mean()  # log(e⁰ + e^t)
@@ -423,7 +592,7 @@ for name, values in scores.items():
     print(f"{name:21} log loss in test = {log_loss(labels_test, q):.2f}")
 
 by_hand = np.logaddexp(0, labels_test * (A * flexible.decision_function(rows_test) + B)).mean()
-confirm("(16.6) is scikit-learn's log loss", by_hand, log_loss(labels_test, q))
+confirm("our formula is scikit-learn's log loss", by_hand, log_loss(labels_test, q))
 figures.calibration(sigmoids, probabilities, labels_test)
 
 # %% [markdown]
@@ -435,27 +604,50 @@ figures.calibration(sigmoids, probabilities, labels_test)
 # Honest probabilities lie on the diagonal. The sigmoid from the training scores is too sure of
 # itself at both ends. The one from leave-one-out stays closer, and has the lower log loss.
 #
-# `LSSVMClassifierCV` tunes its parameters on the log loss of the leave-one-out scores, and then
-# fits such a curve to them. It holds back a little from certainty, much as (6.6) did, so its
-# probabilities are close to ours and not identical.
+# Leave-one-out scores have one fault. Leaving out a row of class $+1$ tips the rest slightly
+# towards $-1$. If the features say nothing, that is the only pattern in the scores, and the sigmoid
+# learns it. Here the labels are shuffled. A sigmoid that rises with the score has $A < 0$.
 
 # %%
-classifier = LSSVMClassifierCV().fit(rows, labels)
-plain = LSSVMClassifier(gamma=classifier.gamma_, kernel=classifier.kernel_, sigma=classifier.sigma_)
-A, B = fit_sigmoid(classifier.loo_values_, labels)
-ours = 1 / (1 + np.exp(A * plain.fit(rows, labels).decision_function(rows_test) + B))
-
-q = classifier.predict_proba(rows_test)[:, 1]
-confirm("predict_proba is our sigmoid, to within 0.02", q, ours, tolerance=0.02)
-confirm("predict follows the probabilities", classifier.predict(rows_test), np.sign(q - 0.5))
-print(f"log loss in test = {log_loss(labels_test, q):.2f}")
+shuffled = np.random.default_rng(0).permutation(labels)
+M = matrix_M(rbf(rows, rows, sigma=10), gamma=0.001)  # a model that hardly uses the features
+A, B = fit_sigmoid(shuffled - M @ shuffled / np.diag(M), shuffled)
+print("The sigmoid", "rises" if A < 0 else "falls", "as the score rises.")
+assert A > 0
 
 # %% [markdown]
-# With more than two classes it uses the sigmoid's larger relative, the *softmax*, which takes the
-# exponential of a number for each class, and divides by their sum to get probabilities. Each
-# class's number may draw on the scores of all the classes. That also guards against the masking of
-# lesson 10, since a middle class can win where its two neighbours both score low.
+# This calibration has reversed its model. `LSSVMClassifierCV` cannot do that. It gives each class
+# $c$ a slope $A_c$, which must be positive, and an offset $B_c$, and fits them to the left-out
+# scores. Then it uses the *softmax*, which works for any number of classes. If $f_c$ is the score
+# of class $c$, its probability is
 #
+# $$\frac{\exp(A_c f_c + B_c)}{\sum_{c'} \exp(A_{c'} f_{c'} + B_{c'})}.$$
+#
+# The offsets guard against the masking of lesson 10, since a middle class can win where its two
+# neighbours both score low. Two classes have the scores $f_+ = f$ and $f_- = -f$. Divide the top
+# and bottom by the top, and the probability of the class $+1$ is
+#
+# $$
+# \frac{1}{1 + \exp\bigl( (-A_- f + B_-) - (A_+ f + B_+) \bigr)}
+# = \frac{1}{1 + \exp\bigl( -(A_+ + A_-) f + B_- - B_+ \bigr)}.
+# $$
+#
+# That is our sigmoid, with $A = -(A_+ + A_-)$, which is always negative. The library also holds
+# back a little from certainty, much as (6.6) did, so its probabilities are close to ours and not
+# identical. We name the kernel again, so that we can rebuild the model.
+
+# %%
+classifier = LSSVMClassifierCV(kernel="rbf").fit(rows, labels)
+plain = LSSVMClassifier(gamma=classifier.gamma_, sigma=classifier.sigma_).fit(rows, labels)
+A, B = fit_sigmoid(classifier.loo_values_, labels)
+ours = 1 / (1 + np.exp(A * plain.decision_function(rows_test) + B))
+
+q = classifier.predict_proba(rows_test)[:, 1]
+confirm("predict_proba is our sigmoid, to within 0.01", q, ours, tolerance=0.01)
+confirm("predict follows the probabilities", classifier.predict(rows_test), np.sign(q - 0.5))
+print(f"log loss in test = {log_loss(labels_test, q):.1f}")
+
+# %% [markdown]
 # ## Why does one outlier ruin my fit?
 #
 # So far we have trusted every target. Now suppose that one is a blunder, such as a slipped decimal
@@ -486,17 +678,10 @@ explore(draw, blunder=slider("blunder", [0, 1, 2, 5, 10, 20, 50], 20))
 #
 # ## How do I make an LS-SVM robust?
 #
-# A method that a few blunders cannot ruin is called *robust*. We would like to cap each point's
-# pull and still solve linear systems. Weights can do it, for by (10.10) a point of weight $v_i$
-# pulls with $\alpha_i = \gamma v_i e_i$. Choose a limit $T$ for the errors. If an error is beyond
-# it, choose the weight so that $v_i \lvert e_i \rvert = T$:
-#
-# $$v_i = \min\Bigl( 1, \frac{T}{\lvert e_i \rvert} \Bigr). \tag{16.7}$$
-#
-# These are *Huber's weights*. The limit should be a small multiple of the usual size of an error,
-# but we cannot use the errors' standard deviation for that, as the blunders would inflate it. A
-# median takes no notice of how large the largest values are. Half of all normal numbers lie within
-# 0.6745 standard deviations of their mean, so a *robust scale* for the errors is
+# A method that a few blunders cannot ruin is called *robust*. To recognise a blunder, we need the
+# usual size of an error. We cannot use the errors' standard deviation for that, as the blunders
+# would inflate it. A median takes no notice of how large the largest values are. Half of all normal
+# numbers lie within 0.6745 standard deviations of their mean, so a *robust scale* for the errors is
 #
 # $$\hat s = \frac{\operatorname{median}_i \lvert e_i \rvert}{0.6745}. \tag{16.8}$$
 #
@@ -515,8 +700,14 @@ noise[::20] = 1000
 print(f"With 5% blunders: standard deviation {noise.std():.0f}, ŝ = {robust_scale(noise):.1f}")
 
 # %% [markdown]
-# The customary limit is $T = 1.345\, \hat s$, which costs very little accuracy when the noise is
-# normal after all.
+# Now we would like to cap each point's pull and still solve linear systems. Weights can do it, for
+# by (10.10) a point of weight $v_i$ pulls with $\alpha_i = \gamma v_i e_i$. Choose a limit $T$ for
+# the errors. If an error is beyond it, choose the weight so that $v_i \lvert e_i \rvert = T$:
+#
+# $$v_i = \min\Bigl( 1, \frac{T}{\lvert e_i \rvert} \Bigr). \tag{16.9}$$
+#
+# These are *Huber's weights*. The customary limit is $T = 1.345\, \hat s$, which costs very little
+# accuracy when the noise is normal after all.
 #
 # A capped pull is still a pull. *Hampel's weights* go further, and give up on a point that is far
 # enough out. Their pull $v_i \lvert e_i \rvert$ is capped at $2 \hat s$, starts to fall in a
@@ -526,7 +717,7 @@ print(f"With 5% blunders: standard deviation {noise.std():.0f}, ŝ = {robust_sca
 
 # %%
 def huber(size: np.ndarray) -> np.ndarray:
-    return 1.345 / np.maximum(size, 1.345)  # (16.7), with no division by zero
+    return 1.345 / np.maximum(size, 1.345)  # (16.9), with no division by zero
 
 
 def hampel(size: np.ndarray) -> np.ndarray:
@@ -577,14 +768,14 @@ figures.stages(X_all, spoilt, {title: (fit.predict, v) for title, (fit, v) in st
 # ### What does reweighting minimise?
 #
 # Go back to the loop with Huber's weights. When it has settled, $\alpha_i = \gamma v_i e_i$, which
-# by (16.7) is $\gamma e_i$ clipped to $\pm \gamma T$. Now take (9.1), and replace each $e_i^2 / 2$
+# by (16.9) is $\gamma e_i$ clipped to $\pm \gamma T$. Now take (9.1), and replace each $e_i^2 / 2$
 # by some other loss $\ell(e_i)$. Of the four conditions only (9.5) changes, to
 # $\alpha_i = \gamma\, \ell'(e_i)$. So we have met the conditions for the loss whose slope is $e$
 # clipped to $\pm T$:
 #
 # $$
 # \ell(e) = \begin{cases} e^2 / 2 & \text{if } \lvert e \rvert \le T, \\
-# T \lvert e \rvert - T^2 / 2 & \text{otherwise.} \end{cases} \tag{16.9}
+# T \lvert e \rvert - T^2 / 2 & \text{otherwise.} \end{cases} \tag{16.10}
 # $$
 #
 # This is *Huber's loss*: the LS-SVM's parabola in the middle, and straight sides like SVR's. A
@@ -608,7 +799,7 @@ def objective(unknowns: np.ndarray) -> float:
 
 found = minimize(objective, np.zeros(26), jac="3-point", tol=1e-8).x
 confirm(
-    "reweighting minimises (16.9)", huber_fit.predict(X_all), Phi @ found[:-1] + found[-1], 1e-5
+    "reweighting minimises (16.10)", huber_fit.predict(X_all), Phi @ found[:-1] + found[-1], 1e-5
 )
 
 # %% [markdown]
@@ -632,24 +823,47 @@ confirm(
 )
 
 # %% [markdown]
-# Finally, real data. We slip the decimal point in one in ten of the concretes' training strengths,
-# making them ten times too large. The test rows stay as they were.
+# A large residual has two possible causes: the target is wrong, or the model is. So the library
+# calls a row an outlier **only if its neighbours contradict it**. Where most of them are missed by
+# as much, they support one another, and keep their weight. To see this, suppose that our six rows
+# came from a second instrument, which reads 6 too high. We fit once without saying so, and once
+# with a column that marks them, which makes them neighbours of one another.
 
 # %%
-mixes = ((table - table[:800].mean()) / table[:800].std()).to_numpy()
+second = np.isin(np.arange(60), wrong)
+for name, inputs in {"x alone": X_all, "x and the mark": np.c_[X_all, 5 * second]}.items():
+    weights = (
+        RobustLSSVMRegression(gamma=gamma, sigma=sigma).fit(inputs, y_all + 6 * second).weights_
+    )
+    print(f"With {name}, rows of weight zero: {np.flatnonzero(weights == 0)}")
+assert weights[second].min() > 0.5
+
+# %% [markdown]
+# The same six targets are outliers in the first table, and a small, consistent group in the second.
+#
+# `RobustLSSVMRegression` needs `gamma` and `sigma`, and blunders spoil the tuning too.
+# `LSSVMRegressionCV(robust=True)` does both jobs: it judges the rows, and leaves those that it
+# finds wrong out of the tuning, the fit and the intervals. We try it on real data. We slip the
+# decimal point in one in ten of the concretes' training strengths, making them ten times too large.
+# The test rows stay as they were.
+
+# %% tags=["nbval-ignore-output"]
 slipped = np.arange(800) % 10 == 0
 targets = {"clean": y_train, "spoilt": np.where(slipped, 10 * y_train, y_train)}
 
-for kind in (LSSVMRegression, RobustLSSVMRegression):
+errors = {}
+for is_robust in (False, True):
     for name, values in targets.items():
-        fit = kind(gamma=100, sigma=2).fit(mixes[:800], values)
-        error = np.sqrt(np.mean((y_test - fit.predict(mixes[800:])) ** 2))
-        print(f"{kind.__name__:21} on {name:6} targets: RMS error in test {error:3.0f} MPa")
-assert np.all(fit.weights_[slipped] < 0.01) and np.sum(fit.weights_[~slipped] < 0.01) < 5
+        fit = LSSVMRegressionCV(robust=is_robust).fit(table[:800], values)
+        errors[is_robust, name] = error = np.sqrt(np.mean((y_test - fit.predict(table[800:])) ** 2))
+        print(f"robust={is_robust!s:5} on {name:6} targets: RMS error in test {error:2.0f} MPa")
+assert np.sum(fit.weights_[slipped] == 0) >= 76 and np.sum(fit.weights_[~slipped] == 0) < 5
+assert max(errors[True, name] for name in targets) < 1.15 * errors[False, "clean"]
+assert errors[False, "spoilt"] > 5 * errors[False, "clean"]
 
 # %% [markdown]
-# The plain model is ruined. The robust one has found all 80 slips, and does nearly as well as if
-# they had never happened. On the clean targets it costs next to nothing.
+# The plain model is ruined. The robust one has found nearly all of the 80 slips, and does almost as
+# well as if they had never happened. On the clean targets it costs only time.
 #
 # A weight near zero means only that the other rows cannot explain this one. It may be a typing
 # error, or it may be the most interesting row in your table. Sort by `weights_`, and go and look.
@@ -660,10 +874,12 @@ assert np.all(fit.weights_[slipped] < 0.01) and np.sum(fit.weights_[~slipped] < 
 #   with the standard deviation $s \sqrt{u(x) + 1/\gamma}$, which grows away from the data.
 # - The leave-one-out surprises say how many standard deviations an interval needs, whatever the
 #   shape of the noise. Its coverage is an average over new rows, so measure it where it matters.
+# - If the noise varies, divide the surprises by a smooth local size before you take the factor. If
+#   it is skewed, give each side its own unit.
 # - A sigmoid turns scores into probabilities. Fit it to leave-one-out scores, and check it with a
 #   reliability plot.
 # - The squared loss lets one target pull without limit. Reweighting on a robust scale caps that
-#   pull, or removes it.
+#   pull, or removes it. A row is an outlier only if its neighbours contradict it.
 #
 # ## Test yourself
 #

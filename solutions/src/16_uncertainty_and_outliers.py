@@ -117,8 +117,8 @@ check("16.3", reading_sd)
 # weight is 1. Multiplying entry by entry and summing gives each $\mathbf k^\top H^{-1} \mathbf k$
 # without making an $m \times m$ matrix, of which we would want only the diagonal.
 #
-# With the linear kernel, $K(x, x) = x^2$ has no ceiling, and nor have the error bars: a small doubt
-# about the slope becomes a large one far away. The RBF kernel's bars level off.
+# With the linear kernel, $K(x, x) = x^2$ has no ceiling, and nor have the error bars: a small error
+# in the slope becomes a large one far away. The RBF kernel's bars level off.
 
 # %% tags=["solution"]
 X, y = datasets.wave()
@@ -161,10 +161,10 @@ check("16.4", reliability)
 # against 0 and 1.
 #
 # Here is the test on ten kinds of yeast protein, asking whether the library's favourite class is
-# right as often as it says. In the three middle bins it is. The top bin promises somewhat too much,
-# and the bottom one has too few rows to mean anything.
+# right as often as it says. The lowest bin is empty. In the next three it is right about that
+# often, and the top bin promises too much.
 
-# %% tags=["solution"]
+# %% tags=["solution", "nbval-ignore-output"]
 from lssvm_teach import LSSVMClassifierCV
 
 proteins, site = datasets.yeast()
@@ -173,10 +173,9 @@ confidence = classifier.predict_proba(proteins[600:]).max(axis=1)
 right = np.where(classifier.predict(proteins[600:]) == site[600:], 1, -1)
 
 promised, observed = reliability(confidence, right, bins=5)
-assert abs(promised - observed)[1:4].max() < 0.05 < (promised - observed)[4]
-assert np.sum(confidence < 0.2) < 5
-print("promised:", promised.round(1))
-print("observed:", observed.round(1))
+assert len(promised) == 4 and abs(promised - observed)[:3].max() < 0.05 < (promised - observed)[3]
+print("promised:", promised.round(2))
+print("observed:", observed.round(2))
 
 # %% [markdown]
 # ## 16.5 Reweighting with Tukey's rule
@@ -232,6 +231,76 @@ y[30] += 10
 for rounds in (1, 2, 10):
     v = tukey_weights(rbf_kernel(X), y, 15, rounds)
     print(f"after round {rounds:>2}, rows 27 to 33 weigh", v[27:34].round(1))
+
+# %% [markdown]
+# ## 16.6 Noise that grows with the prediction
+#
+# The local size (16.6) cannot grow beyond the surprises that it averages. For prices or counts, we
+# may prefer a formula: the noise is proportional to some power $\theta$ of the prediction, so that
+# $\kappa = f^\theta$. Build intervals from that, this time with the same chance of a miss on each
+# side.
+#
+# `f_old` holds the left-out predictions of $n$ training rows, and `y_old` their targets. `f_new`
+# holds $m$ new predictions. All are positive, and no residual $r = y - f$ is zero.
+#
+# 1. Fit a straight line, with an intercept, by least squares: $\log \lvert r_i \rvert$ against
+#    $\log f_i$. Its slope is $\theta$.
+# 2. Divide each residual by its $\kappa$, and keep its sign. There is no $\operatorname{sd}(x)$
+#    here.
+# 3. A new divided residual should lie between the $j$-th largest and the $j$-th smallest of the old
+#    ones. Find $j$ as in (16.5), but so that each bound alone fails with at most **half** of the
+#    chance `1 - coverage`. There will be enough rows for that.
+# 4. Turn those two numbers into bounds on $y$ at each new prediction. No bound may be negative.
+#
+# Return an array of shape `(m, 2)`, with the lower bounds in column 0.
+
+
+# %%
+def growing_intervals(
+    f_old: np.ndarray, y_old: np.ndarray, f_new: np.ndarray, coverage: float
+) -> np.ndarray:
+    ### BEGIN SOLUTION
+    r = y_old - f_old
+    power = np.polyfit(np.log(f_old), np.log(abs(r)), 1)[0]
+    t = np.sort(r / f_old**power)
+    j = int(np.ceil((1 + coverage) / 2 * (len(t) + 1)))
+    low, high = t[-j], t[j - 1]
+    size = f_new**power
+    return np.column_stack([f_new + low * size, f_new + high * size]).clip(0)
+    ### END SOLUTION
+
+
+# %%
+check("16.6", growing_intervals)
+
+# %% [markdown] tags=["solution"]
+# If $\lvert r \rvert$ is about $\kappa_0 f^\theta$, then $\log \lvert r \rvert$ is about
+# $\log \kappa_0 + \theta \log f$, which is why the slope is the power. We never need $\kappa_0$: we
+# would divide by it and then multiply by it again. The upper bound may fail with the chance
+# $(1 - \text{coverage}) / 2$, so it must hold with
+# $1 - (1 - \text{coverage}) / 2 = (1 + \text{coverage}) / 2$, and that goes into (16.5). The lower
+# bound is the same with the order reversed. Its `t[-j]` is usually negative, so it is added.
+#
+# Here are prices whose skewed noise grows as the power 0.8. We train on predictions from 10 to 100,
+# and test there, and also far above any that we have seen. The second test passes only because the
+# power law is true of these data.
+
+# %% tags=["solution"]
+rng = np.random.default_rng(0)
+
+
+def prices(low: float, high: float, n: int) -> tuple[np.ndarray, np.ndarray]:
+    f = rng.uniform(low, high, n)
+    return f, f + 0.2 * f**0.8 * (rng.gamma(4, size=n) - 4) / 2
+
+
+f_old, y_old = prices(10, 100, 5000)
+for cheapest, dearest in [(10, 20), (80, 100), (300, 400)]:
+    f_new, y_new = prices(cheapest, dearest, 20_000)
+    low, high = growing_intervals(f_old, y_old, f_new, 0.9).T
+    below, above = np.mean(y_new < low), np.mean(y_new > high)
+    assert max(abs(below - 0.05), abs(above - 0.05)) < 0.025
+    print(f"from {cheapest:3} to {dearest:3}: {below:.0%} below, {above:.0%} above")
 
 # %% [markdown]
 # Next: [lesson 17](../notebooks/17_sparse_large_online.ipynb).

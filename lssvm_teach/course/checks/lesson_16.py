@@ -268,7 +268,7 @@ error_bars = Exercise(
     mistakes=[
         Mistake(
             "no_noise",
-            "That is the doubt about the true curve. A new reading has noise of its own as well.",
+            "That is the error bar of the true curve. A new reading has noise of its own too.",
             partial(_sd, slip="no noise"),
         ),
         Mistake(
@@ -315,7 +315,7 @@ error_bars = Exercise(
         ),
         Mistake(
             "bias_taken_as_known",
-            "Your error bars are a little too narrow, as they leave out the doubt about b. "
+            "Your error bars are a little too narrow, as they leave out the error in b. "
             "Equation (16.2) has three terms.",
             partial(_sd, slip="no b"),
         ),
@@ -350,8 +350,8 @@ error_bars = Exercise(
         ),
         Mistake(
             "unweighted",
-            "Your result does not use `v`. A heavy row has less noise, and so removes more of the "
-            "doubt near it.",
+            "Your result does not use `v`. A heavy row has less noise, and so narrows the "
+            "error bars near it.",
             lambda K, y, v, *rest: _sd(K, y, v**0, *rest),
         ),
         Mistake(
@@ -650,4 +650,106 @@ tukey = Exercise(
     praise="You have written a robust LS-SVM.",
 )
 
-EXERCISES = [coverage, conformal, error_bars, reliability, tukey]
+
+def _growing(f_old: Array, y_old: Array, f_new: Array, coverage: float, slip: str = "") -> Array:
+    """The right answer, or the one with the named slip in it."""
+    r, n = f_old - y_old if slip == "sides_swapped" else y_old - f_old, len(f_old)
+    across, up = np.log(f_old), np.log(r**2 if slip == "power_of_the_variance" else abs(r))
+    if slip == "line_backwards":
+        across, up = up, across
+    slope, intercept = np.polyfit(across, up, 1)
+    power = {
+        "one_width": 0,
+        "power_of_one": 1,
+        "intercept_for_slope": intercept,
+        "no_intercept": across @ up / (across @ across),
+        "log_of_a_negative": np.nan,
+    }.get(slip, slope)
+    divisor = {"never_divided": 1, "divided_by_the_target": y_old**power}.get(slip, f_old**power)
+    t = np.sort(r / divisor)
+    level = coverage if slip == "whole_chance_on_each_side" else (1 + coverage) / 2
+    j = math.ceil(level * (n if slip == "n_for_n_plus_1" else n + 1))
+    ends = {
+        "symmetric": np.sort(abs(t))[math.ceil(coverage * (n + 1)) - 1] * np.array([-1, 1]),
+        "interpolated": np.quantile(t, [1 - level, level]),
+        "lower_off_by_one": t[[1 - j, j - 1]],
+        "lower_subtracted": t[[-j, j - 1]] * [-1, 1],
+    }.get(slip, t[[-j, j - 1]])
+    bounds = f_new[:, None] + ends * (1 if slip == "never_multiplied" else f_new[:, None] ** power)
+    return bounds if slip == "negative_bound" else bounds.clip(0)
+
+
+def _prices() -> list[tuple[Array, Array, Array, float]]:
+    f, y = np.array([4.0, 4, 16, 16]), np.array([3.0, 8, 14, 24])  # the power is 1/2
+    cases = [(f, y, np.array([9.0, 0.04]), 0.5)]
+    # The products with n and n + 1 are far from a whole number.
+    for n, power, level in [(23, 0.7, 0.8), (50, 0.4, 0.9), (36, 1.3, 0.62)]:
+        rng = np.random.default_rng(n)
+        f = rng.uniform(5, 100, n)
+        y = f + 0.5 * (f / 5) ** power * (rng.gamma(2, size=n) - 2)
+        cases.append((f, y, np.array([0.01, 20, 70, 300]), level))
+    return cases
+
+
+_GROWING_SLIPS = {
+    "one_width": "Your intervals have one width, so they cover too much where the prediction is "
+    "small and too little where it is large.",
+    "power_of_one": "Your widths are proportional to the prediction. That is the power 1, and the "
+    "task lets the residuals choose the power.",
+    "intercept_for_slope": "Your power is the intercept of the line. `np.polyfit` returns the "
+    "slope first.",
+    "no_intercept": "Your line goes through the origin, so its slope would change with the units "
+    "of y. It needs an intercept, even though you use only the slope.",
+    "line_backwards": "Your line predicts log f from log |r|. It is the size of the residual that "
+    "has to be predicted.",
+    "power_of_the_variance": "Your power is twice the right one: it is that of the squared "
+    "residuals. κ is in the units of the residuals themselves.",
+    "log_of_a_negative": "Your bounds are NaN, as they are after taking the logarithm of a "
+    "negative residual. The line is fitted to the sizes of the residuals.",
+    "never_divided": "You multiply by κ at the new predictions, but take the two ends from "
+    "residuals that were never divided by theirs. The size of the noise is then counted twice.",
+    "never_multiplied": "You add the divided residuals to the predictions as they are. They are "
+    "in units of κ, which differs from one new prediction to the next.",
+    "divided_by_the_target": "You divide each residual by a power of its target. A new row's "
+    "target is unknown, so old and new rows are alike only if κ comes from the prediction.",
+    "symmetric": "Your intervals reach equally far to each side. With skewed noise, most of the "
+    "misses are then on one side. Keep the signs when you sort.",
+    "sides_swapped": "Your intervals are long on the side where they should be short. A residual "
+    "is the target minus the prediction.",
+    "whole_chance_on_each_side": "Each of your bounds fails with the whole chance 1 − coverage, "
+    "so a 90% interval would cover 80%. The two sides have to share it.",
+    "n_for_n_plus_1": "Your j is sometimes one too small. As in (16.5), the new reading takes a "
+    "place in the sorted list too.",
+    "interpolated": "`np.quantile` interpolates among the old residuals, and makes no allowance "
+    "for the new one. The task picks two of them by their ranks.",
+    "lower_off_by_one": "Your upper bounds are right, but the lower ones are one place too high. "
+    "From the end of an array, Python counts from −1, and not from 0.",
+    "lower_subtracted": "Your lower bounds lie above the predictions. The lower end is already a "
+    "negative number, so subtracting it moves the bound up.",
+    "negative_bound": "One of your lower bounds is negative, which this target never is. Raising "
+    "it to zero loses no coverage.",
+}
+
+growing = Exercise(
+    "16.6",
+    "Noise that grows with the prediction",
+    Matches(
+        lambda f_old, y_old, f_new, coverage: _growing(f_old, y_old, f_new, coverage),
+        _prices,
+        rule="Each bound is the prediction, plus its κ times one of the old divided residuals: the "
+        "j-th largest for the lower bound, and the j-th smallest for the upper. It is at least 0.",
+    ),
+    mistakes=[
+        Mistake(name, text, partial(_growing, slip=name)) for name, text in _GROWING_SLIPS.items()
+    ],
+    hints=[
+        "`np.polyfit(across, up, 1)` returns the slope and the intercept of a straight line.",
+        "For a 90% interval, the upper bound alone must hold 95% of the time. Put that level into "
+        "(16.5).",
+        "In a sorted array, the j-th smallest has the index `j - 1`, and the j-th largest `-j`. "
+        "Undo the division at `f_new`, and add `f_new`.",
+    ],
+    praise="These intervals follow the noise, and miss equally often on each side.",
+)
+
+EXERCISES = [coverage, conformal, error_bars, reliability, tukey, growing]

@@ -44,10 +44,43 @@ def coverage(levels: np.ndarray, measured: Mapping[str, np.ndarray]) -> None:
     axes[0].legend()
 
 
-def intervals(f: np.ndarray, half_widths: np.ndarray, y: np.ndarray, inside: np.ndarray) -> None:
+def band_by_quarter(
+    X: np.ndarray,
+    y: np.ndarray,
+    Z: np.ndarray,
+    low: np.ndarray,
+    high: np.ndarray,
+    coverages: np.ndarray,
+    title: str,
+) -> None:
+    """Training readings, and a band at the sorted inputs Z with its coverage in each quarter."""
+    ax = plots.panels(height=3.9)
+    ax.scatter(X[:, 0], y, s=4, color=BLACK, linewidths=0, zorder=3, label="training readings")
+    ax.fill_between(Z[:, 0], low, high, fc=BLUE, alpha=0.3, label="90% interval")
+    for place, (part, share) in enumerate(zip(np.array_split(Z[:, 0], 4), coverages)):
+        ax.text(part.mean(), 5.1, f"covers {share:.0%}", ha="center")
+        if place:
+            ax.axvline(part[0], color=GREY, linewidth=0.8, linestyle=":")
+    ax.set(xlabel="$x$", ylabel="$y$", title=title, ylim=(-1, 5.6))
+    ax.legend(loc="lower left", markerscale=2)
+
+
+def local_size(X: np.ndarray, surprises: np.ndarray, sizes: np.ndarray) -> None:
+    """The surprises with their local size, and after division by it."""
+    left, right = plots.panels(2, height=3.2, sharey=True)
+    left.scatter(X[:, 0], surprises, s=4, color=BLACK, linewidths=0)
+    left.plot(X[:, 0], sizes, color=ORANGE, label=r"local size $\kappa(x)$")
+    right.scatter(X[:, 0], surprises / sizes, s=4, color=BLACK, linewidths=0)
+    right.plot(X[[0, -1], 0], [1, 1], color=ORANGE)
+    left.set(xlabel="$x$", ylabel="surprise", title="The surprises $z_i$")
+    right.set(xlabel="$x$", title=r"After division: $z_i / \kappa(x_i)$")
+    left.legend(loc="upper left")
+
+
+def intervals(f: np.ndarray, bounds: np.ndarray, y: np.ndarray, inside: np.ndarray) -> None:
     """Each concrete's interval and measured strength, both relative to its prediction."""
     ax = plots.panels(height=3.9)
-    ax.vlines(f, -half_widths, half_widths, color=BLUE, alpha=0.3, lw=1.2, label="90% interval")
+    ax.vlines(f, *(bounds.T - f), color=BLUE, alpha=0.3, lw=1.2, label="90% interval")
     ax.scatter(f[inside], (y - f)[inside], s=8, color=BLACK, zorder=3, label="inside")
     ax.scatter(f[~inside], (y - f)[~inside], s=28, color=RED, marker="x", zorder=3, label="outside")
     ax.set(xlabel="predicted strength (MPa)", ylabel="measured − predicted (MPa)")

@@ -39,6 +39,17 @@ def tukey_with_the_library(K, y, gamma, rounds):
     return v
 
 
+def growing_with_the_whole_line(f_old, y_old, f_new, coverage):
+    """Keeps the intercept in the size, and treats the lower bound as an upper one for -r."""
+    r = y_old - f_old
+    power, intercept = statistics.linear_regression(np.log(f_old), np.log(abs(r)))
+    t, j = r / np.exp(intercept) / f_old**power, math.ceil((1 - (1 - coverage) / 2) * (len(r) + 1))
+    down, up = (sorted(side)[j - 1] * math.exp(intercept) for side in (-t, t))
+    return [(max(f - down * f**power, 0), f + up * f**power) for f in f_new]
+
+
+POWER = "np.polyfit(np.log(f_old), np.log(abs(r)), 1)[0]"
+
 ANSWERS = {
     "16.1": Answers(
         right=[lambda bounds, y: sum(a <= t <= b for (a, b), t in zip(bounds, y)) / len(y)],
@@ -148,6 +159,41 @@ ANSWERS = {
                 "v > 0", "v != -1", "np.diag(1 / (gamma * v[kept]))", "np.eye(len(y)) / (gamma * v)"
             ),
             "never_refitted": edit("v > 0", "v > -1", "v[kept]", "np.ones(len(y))"),
+        },
+    ),
+    "16.6": Answers(
+        right=[
+            growing_with_the_whole_line,
+            edit("t[-j]", "t[len(t) - j]"),
+            edit(POWER, "np.polyfit(np.log10(f_old), np.log10(r**2), 1)[0] / 2"),
+        ],
+        wrong={
+            "one_width": edit(POWER, "0"),
+            "power_of_one": edit(POWER, "1"),
+            "intercept_for_slope": edit("1)[0]", "1)[1]"),
+            "no_intercept": edit(
+                POWER, "np.linalg.lstsq(np.log(f_old)[:, None], np.log(abs(r)))[0][0]"
+            ),
+            "line_backwards": edit(
+                "np.log(f_old), np.log(abs(r))", "np.log(abs(r)), np.log(f_old)"
+            ),
+            "power_of_the_variance": edit("abs(r)", "r**2"),
+            "log_of_a_negative": edit("abs(r)", "r"),
+            "never_divided": edit("r / f_old**power", "r"),
+            "never_multiplied": edit("size = f_new**power", "size = 1"),
+            "divided_by_the_target": edit("r / f_old**power", "r / y_old**power"),
+            "symmetric": edit(
+                "sort(r /", "sort(abs(r) /", "(1 + coverage) / 2", "coverage", "t[-j]", "-t[j - 1]"
+            ),
+            "sides_swapped": edit("y_old - f_old", "f_old - y_old"),
+            "whole_chance_on_each_side": edit("(1 + coverage) / 2", "coverage"),
+            "n_for_n_plus_1": edit("(len(t) + 1)", "len(t)"),
+            "interpolated": edit(
+                "t[-j], t[j - 1]", "np.quantile(t, [(1 - coverage) / 2, (1 + coverage) / 2])"
+            ),
+            "lower_off_by_one": edit("t[-j]", "t[-(j - 1)]"),
+            "lower_subtracted": edit("f_new + low", "f_new - low"),
+            "negative_bound": edit(".clip(0)", ""),
         },
     ),
 }
