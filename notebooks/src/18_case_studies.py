@@ -8,11 +8,11 @@
 #
 # **You will be able to**
 #
-# - choose a split that matches the question, and compare tuned models fairly;
+# - choose a split that matches the question, compare models fairly, and test their intervals;
 # - forecast a series several steps ahead, and test the forecasts in time order;
 # - take your own table from a file to a result, and tell when to use something else.
 #
-# **Time:** about 90 minutes with the exercises. **Before this:**
+# **Time:** about two hours with the exercises. **Before this:**
 # [lesson 15](15_tuning_without_refitting.ipynb) and [lesson 16](16_uncertainty_and_outliers.ipynb),
 # for `LSSVMRegressionCV` and `LSSVMClassifierCV`, which tune themselves.
 
@@ -82,9 +82,12 @@ figures.ageing(concrete["age"], y, mix)
 # `KFold` deals out rows with no regard to their mixes. `GroupKFold` takes a *group* for each row,
 # and keeps every group whole, in one fold. `cross_val_predict` then predicts each row with a model
 # that was fitted to the other folds. How much difference will the choice of folds make?
+#
+# This study tunes the LS-SVM twenty times. To keep that quick, `subset_size=300` tunes it on 300 of
+# the training rows. Each final fit still uses them all.
 
 
-# %%
+# %% tags=["nbval-ignore-output"]
 def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
     return np.sqrt(np.mean((np.asarray(y) - predicted) ** 2))  # (18.1)
 
@@ -92,18 +95,19 @@ def rmse(y: ArrayLike, predicted: ArrayLike) -> float:
 X = concrete.assign(age=np.log(concrete["age"]))
 folds = list(GroupKFold(5, shuffle=True, random_state=0).split(X, groups=mix))
 
-by_row = rmse(y, cross_val_predict(LSSVMRegressionCV(), X, y, cv=KFold(5)))  # rows come shuffled
-by_mix = rmse(y, cross_val_predict(LSSVMRegressionCV(), X, y, cv=folds))
-print(f"RMSE with folds by row: {by_row:.0f} MPa. By mix: {by_mix:.0f} MPa.")
-assert 1.4 < by_mix / by_row < 1.6
+lssvm = LSSVMRegressionCV(subset_size=300)
+by_row = rmse(y, cross_val_predict(lssvm, X, y, cv=KFold(5)))  # rows come shuffled
+by_mix = rmse(y, cross_val_predict(lssvm, X, y, cv=folds))
+assert 4 < by_row < 4.6 and 6.1 < by_mix < 6.8 and 1.35 < by_mix / by_row < 1.65
+print(f"RMSE with folds by row: {by_row:.1f} MPa. By mix: {by_mix:.1f} MPa.")
 
 # %% [markdown]
-# The error grows by half. With folds by row, most test rows have a relative in training, and the
-# model need only slide along one of the lines in the figure. That score answers a real question:
-# how strong is a mix that we have *already tested*, at another age? The concrete scores in earlier
-# lessons were of that kind, helped a little by the double entries. But it is not the laboratory's
-# question. **Hold out whatever will be new when the model is used:** whole mixes, whole patients,
-# whole factories.
+# The error grows by about half. With folds by row, most test rows have a relative in training, and
+# the model need only slide along one of the lines in the figure. That score answers a real
+# question: how strong is a mix that we have *already tested*, at another age? The concrete scores
+# in earlier lessons were of that kind, helped a little by the double entries. But it is not the
+# laboratory's question. **Hold out whatever will be new when the model is used:** whole mixes,
+# whole patients, whole factories.
 #
 # ### Is it better than something simpler?
 #
@@ -115,9 +119,9 @@ assert 1.4 < by_mix / by_row < 1.6
 # are two loops. The *outer* folds only judge. Inside each outer training set, *inner* folds choose
 # the parameters, from scratch. This is *nested cross-validation*, and it scores the whole
 # procedure, tuning included. `LSSVMRegressionCV` tunes itself inside `fit`, so it is nested
-# already. The two rivals with parameters get a small grid, and inner folds by mix. That is an
-# advantage to them: the LS-SVM knows nothing of mixes, and tunes for the easier question. The outer
-# folds judge all of them on the right one.
+# already. The two rivals with parameters get a small grid. All three are given `groups`, so that
+# they tune for the right question: the rivals use inner folds by mix, and the LS-SVM leaves out one
+# mix at a time, by the formula of lesson 15.
 
 # %%
 inner = {"cv": GroupKFold(3), "scoring": "neg_mean_squared_error"}
@@ -128,7 +132,7 @@ models = {
     "line": LinearRegression(),
     "SVR": GridSearchCV(svr, {"svr__C": [30, 100], "svr__gamma": [0.01, 0.03, 0.1]}, **inner),
     "boosting": GridSearchCV(trees, {"max_depth": [3, 5]}, **inner),
-    "LS-SVM": LSSVMRegressionCV(),
+    "LS-SVM": lssvm,
 }
 
 # %%
@@ -136,31 +140,37 @@ held_out = {name: np.zeros(len(y)) for name in models}
 fitted = {name: [] for name in models}
 for train, test in folds:
     for name, model in models.items():
-        groups = {"groups": mix[train]} if isinstance(model, GridSearchCV) else {}
+        groups = {"groups": mix[train]} if name in ("SVR", "boosting", "LS-SVM") else {}
         fitted[name].append(clone(model).fit(X.iloc[train], y.iloc[train], **groups))
         held_out[name][test] = fitted[name][-1].predict(X.iloc[test])
 
 overall = {name: rmse(y, predicted) for name, predicted in held_out.items()}
-confirm("our loop is cross_val_predict", overall["LS-SVM"], by_mix, tolerance=1e-6)
-assert [round(overall[name]) for name in ("mean", "line", "LS-SVM")] == [16, 7, 6]
+confirm(
+    "our loop is cross_val_predict",
+    held_out["line"],
+    cross_val_predict(models["line"], X, y, cv=folds),
+)
+assert round(overall["mean"]) == 16 and round(overall["line"]) == 7 and 6 < overall["LS-SVM"] < 6.8
 
 # %%
 per_fold = pd.DataFrame(
     {name: [rmse(y.iloc[test], p[test]) for _, test in folds] for name, p in held_out.items()}
 )
 figures.contest(per_fold.drop(columns="mean"), overall)
-assert max(overall[name] for name in ("SVR", "boosting", "LS-SVM")) < overall["line"] - 0.5
-assert overall["boosting"] < overall["LS-SVM"] < overall["SVR"] < overall["boosting"] + 0.5
+flexible = [overall[name] for name in ("SVR", "boosting", "LS-SVM")]
+assert overall["line"] - max(flexible) > 0.5 and overall["line"] - min(flexible) < 1.4
+assert (
+    np.ptp(flexible) < 0.5 < 1 < np.ptp(per_fold["LS-SVM"]) and min(flexible) == overall["boosting"]
+)
 assert 0 < (per_fold["LS-SVM"] < per_fold["boosting"]).sum() < 5
-assert (per_fold["line"] < per_fold["LS-SVM"]).sum() == 1
 
 # %% [markdown]
-# The mean, at 16 MPa, is off the chart. The humble line gets most of the way from there, and in one
-# fold it even beats the LS-SVM. The three flexible models gain roughly another 1 MPa. Boosting has
-# the lowest error overall, then the LS-SVM, then `SVR`. But the winner changes from fold to fold,
-# and the gaps are small beside the spread between folds. The honest summary is a tie. (Exercise
-# 18.4 puts error bars on such a gap.) The choice of split mattered far more than the choice among
-# these three. What the LS-SVM can claim is that it needed no grid and no scaling.
+# The mean, at 16 MPa, is too large for the chart. The line gets most of the way from there, and the
+# three flexible models gain roughly another 1 MPa. Boosting has the lowest error overall. But the
+# winner changes from fold to fold, and the gaps are small beside the spread between folds. The
+# honest summary is a tie. (Exercise 18.4 puts error bars on such a gap.) The choice of split
+# mattered far more than the choice among these three. What the LS-SVM can claim is that it needed
+# no grid and no scaling, and that it comes with intervals.
 #
 # ### Which ingredients matter?
 #
@@ -181,55 +191,83 @@ rises = [
 damage = pd.DataFrame(rises, columns=X.columns)
 relevance = pd.DataFrame([model.relevance_ for model in fitted["LS-SVM"]], columns=X.columns)
 assert set(damage.mean().nlargest(2).index) == {"age", "cement"}
-assert relevance.mean()[["age", "cement"]].max() < 1 / 8  # below the average
+assert damage.mean()[["age", "cement"]].min() > 5 * damage.mean().min()
+assert (
+    relevance.mean().max() < 2 * relevance.mean().min() and relevance.idxmax(axis=1).nunique() > 2
+)
 figures.what_matters(relevance, damage)
 
 # %% [markdown]
-# The two disagree, and each is right about something. The model leans most on age and cement, yet
-# their relevance is below average. A width says how quickly the function may *bend* along a
-# feature. A strong effect that is nearly straight needs little bending. Age came first in lesson
-# 15, and has dropped because the logarithm straightened it. Notice also how far the dots on the
-# left are scattered: a ranking from one fit would not survive the next. And neither panel is
-# chemistry. The ingredients share a cubic metre, so none can change alone, and a shuffled column
-# makes recipes that nobody could cast.
+# The right panel is clear: the model relies most on cement and age. The left one hardly separates
+# the features, and its leader changes from fold to fold. It answers another question. `relevance_`
+# says how fast the function *may* change along a feature, and not how much it does change. A strong
+# effect that is nearly straight, like that of the logarithm of age, needs no small width. And
+# neither panel is chemistry. The ingredients share a cubic metre, so none can change alone, and a
+# shuffled column makes recipes that nobody could cast.
 #
-# ### How far off might we be?
+# ### Do my intervals hold for new groups?
 #
-# `predict_interval` sets its width from the leave-one-out residuals of the training rows. We ask
-# for 90%. Think about what is left in when one row is left out. Will we get 90% on new mixes?
+# The intervals of lesson 16 take their width from left-out residuals. Our five models left out
+# whole mixes. For comparison we fit five more without `groups`, which leave out a row with its
+# near-copies, and keep the same mix at other ages. We ask both kinds for 90% on the new mixes of
+# the outer folds. Which will deliver it? And will it hold for weak and strong concretes alike?
 
 # %%
-low, high = np.zeros((2, len(y)))
-for model, (_, test) in zip(fitted["LS-SVM"], folds):
-    low[test], high[test] = model.predict_interval(X.iloc[test], coverage=0.9).T
-assert 0.78 < np.mean((low <= y) & (y <= high)) < 0.84
-figures.intervals(y, held_out["LS-SVM"], low, high)
+ungrouped = [clone(lssvm).fit(X.iloc[train], y.iloc[train]) for train, _ in folds]
+results = {}
+for name, five in {"without groups": ungrouped, "groups=mix": fitted["LS-SVM"]}.items():
+    f, bounds = np.zeros(len(y)), np.zeros((len(y), 2))
+    for model, (_, test) in zip(five, folds):
+        f[test], bounds[test] = model.predict(X.iloc[test], coverage=0.9)
+    inside = (bounds[:, 0] <= y) & (y <= bounds[:, 1])
+    results[name] = pd.DataFrame({"f": f, "inside": inside, "half": np.ptp(bounds, axis=1) / 2})
 
-# %% [markdown]
-# We get only about 80%, where the same method kept its promise in lesson 16. Leave-one-out is a
-# split by row, as that lesson's test was. It answers the easier question, and nothing in `fit` knew
-# about mixes. But we now have misses of the right kind, from the outer folds. Take the size that
-# 90% of them stay within, and use it as an allowance on either side. To test that idea, each fold
-# gets its allowance from the misses of the other four.
+quarters = {name: rows.groupby(pd.qcut(rows["f"], 4)).mean() for name, rows in results.items()}
+figures.coverage_and_width(quarters)
 
 # %%
-misses = np.abs(y - held_out["LS-SVM"]).to_numpy()
-covered = np.concatenate([misses[test] <= np.quantile(misses[train], 0.9) for train, test in folds])
-assert 0.88 < covered.mean() < 0.92
-print(f"allowance: ±{np.quantile(misses, 0.9):.0f} MPa")
+without, grouped = results.values()
+assert 0.79 < without["inside"].mean() < 0.845 and 0.865 < grouped["inside"].mean() < 0.9
+assert quarters["without groups"]["inside"].max() < 0.89
+assert quarters["without groups"]["inside"].iloc[3] < 0.82
+assert quarters["groups=mix"]["inside"].between(0.835, 0.95).all()
+weakest, *_, strongest = quarters["groups=mix"]["half"]
+assert 4.3 < weakest < 5.7 and 15 < strongest < 18.5
+assert abs(rmse(y, without["f"]) - rmse(y, grouped["f"])) < 0.4
+by_fold = [grouped["inside"].iloc[test].mean() for _, test in folds]
+assert 0.73 < min(by_fold) < 0.83 and max(by_fold) > 0.92
 
 # %% [markdown]
-# That covers close to 90% overall, though the misses in the figure grow with the strength, so one
-# allowance is generous for weak concretes and tight for strong ones. The model to hand over is one
-# more fit, on all the rows, and this goes with it.
+# Without `groups`, the intervals cover only about 82%, and less for the strongest quarter. They are
+# the right size for a tested mix at a new age, which is the easier question. With `groups=mix` they
+# are wider, and cover about 88%. They also follow the noise, from about ±5 MPa for the weakest
+# quarter to ±17 for the strongest, so every quarter is within about five points of 90%. The RMSE is
+# nearly the same either way. Here `groups` did not buy better predictions. It bought a better
+# account of their errors.
+#
+# Is 88% too low? The rows of a mix tend to be missed together, so we have less evidence than 1,005
+# rows suggest. In single folds, the coverage runs from about 80% to more than 90%. As a rough test,
+# take the five folds as five measurements. The *standard error* of their mean is their standard
+# deviation divided by $\sqrt5$.
+
+# %% tags=["nbval-ignore-output"]
+standard_error = np.std(by_fold, ddof=1) / np.sqrt(5)
+print(f"standard error of the coverage: {standard_error:.0%}")
+assert 0.02 < standard_error < 0.04 and abs(np.mean(by_fold) - 0.9) < standard_error
+
+# %% [markdown]
+# It is about three points, so this test cannot tell 88% from 90%. The model to hand over is one
+# more fit, `lssvm.fit(X, y, groups=mix)`, and this goes with it.
 #
 # > **Report.** We predicted compressive strength from seven ingredients and the logarithm of age,
 # > using 1,005 tests of 315 mixes. In five-fold cross-validation that held out whole mixes, with
-# > all tuning inside the folds, an LS-SVM had an RMSE of about 6 MPa. A straight line had about 7,
-# > and the mean 16. Boosted trees did slightly better and `SVR` slightly worse, but neither in
-# > every fold. The model relies most on age and cement. Nine predictions in ten were within 11 MPa.
-# > That is enough to screen out poor recipes, and not enough to replace a test. We have no evidence
-# > about other materials, or about recipes outside the range of this table.
+# > all tuning inside the folds, an LS-SVM had an RMSE between 6 and 7 MPa. A straight line was
+# > about 1 MPa worse, and the mean had 16. `SVR` and boosted trees were about as good as the
+# > LS-SVM. The model relies most on cement and age. Its 90% intervals held about 88% of the tests
+# > of new mixes, for weak and strong concretes alike to within about five points. They reach about
+# > ±5 MPa for weak concretes and ±17 for strong ones. That is enough to screen out poor recipes,
+# > and not enough to replace a test. We have no evidence about other materials, or about recipes
+# > outside the range of this table.
 #
 # ## Study 2: forecasting sunspots
 #
@@ -249,9 +287,9 @@ figures.record(spots, starts)
 #
 # $$s_t \approx f(s_{t-p}, \dots, s_{t-2}, s_{t-1}). \tag{18.2}$$
 #
-# The year itself would be a poor feature. Every future year lies beyond the data, where the bells
-# die away and the model answers $b$. But the next *pattern of lags* will probably resemble one
-# that we have seen.
+# The year itself would be a poor feature. Every future year lies beyond the data, where a kernel
+# model can at best continue a straight trend. But the next *pattern of lags* will probably resemble
+# one that we have seen.
 
 
 # %%
@@ -329,20 +367,20 @@ assert {min(paths, key=lambda name: rmse(actual[i], paths[name][i])) for i in ra
 
 errors = {name: np.sqrt(np.mean((actual - path) ** 2, axis=0)) for name, path in paths.items()}
 figures.horizons(errors)
-wins = errors["LS-SVM"] < errors["line"]
-assert not wins[:4].any() and wins[7:].all()
-assert errors["line"][2] > 0.85 * errors["repeat"][2]
-assert errors["LS-SVM"][0] < 0.65 * errors["LS-SVM"][2]
-assert all(errors[name].max() < 1.1 * errors[name][2] for name in ("line", "LS-SVM"))
+ratio = errors["LS-SVM"] / errors["line"]
+assert 0.77 < ratio[0] < 0.9 and ratio[1] < 1 and abs(ratio[2] - 1) < 0.05 and all(ratio[4:10] > 1)
+assert errors["LS-SVM"][0] < 0.6 * errors["LS-SVM"][2]
+assert all(min(errors[name][2:] / errors["repeat"][2:]) > 0.85 for name in ("line", "LS-SVM"))
 
 # %% [markdown]
-# Not at first. For the first few years the line is slightly better, and only from about the eighth
-# is the LS-SVM well ahead. Even that lead is uncertain. The 99 forecasts overlap, and between them
-# they span just ten cycles. If you need next year's number, use the line.
+# Only at first. For next year's number, the LS-SVM's error is about a sixth below the line's. By
+# the third year they are level, and after that the line is ahead. Neither lead is certain. The 99
+# forecasts overlap, and between them they span just ten cycles.
 #
 # For both models the error climbs steeply for three years, as each forecast inherits the mistakes
-# before it. By then neither is much better than repeating the last cycle. A score for one step
-# would have hidden that, so test a model at the distance at which you will use it.
+# before it. From then on, neither is much better than repeating the last cycle. The LS-SVM was
+# tuned to see one step ahead, and a score for one step would have hidden all this. So test a model
+# at the distance at which you will use it.
 #
 # ## Study 3: how do I use this on my own data?
 #
@@ -372,7 +410,7 @@ print(*table.notes, sep="\n")
 #
 # | Option | Use it when |
 # |---|---|
-# | `group="patient"` | Rows belong together, as the mixes did. Folds then keep them together |
+# | `group="patient"` | Rows belong together, as the mixes did. They are then left out together |
 # | `drop=["cost"]` | A column will not be known when you predict, or gives the answer away |
 # | `keep=["dose"]` | A real feature was taken for an id |
 # | `text=["grade"]` | Numbers stand for categories. This works for the target too |
@@ -398,13 +436,14 @@ def prepared(model: BaseEstimator, table: tables.Table) -> Pipeline:
     code = OneHotEncoder(max_categories=20, handle_unknown="ignore", sparse_output=False)
     numbers = make_pipeline(fill, StandardScaler())
     columns = make_column_transformer((numbers, table.numbers), (code, table.categories))
-    return make_pipeline(columns, clone(model))  # a copy, so that no two studies share a model
+    return Pipeline([("columns", columns), ("model", clone(model))])  # no two share a model
 
 
 # %% [markdown]
 # Next come the contestants: a guess that ignores the features, a linear model, boosted trees at
 # their default settings, and the LS-SVM. (`LogisticRegression` is a linear classifier, despite its
-# name.)
+# name.) If you named a group column, the LS-SVM gets the groups too. A `Pipeline` hands the option
+# `model__groups` of its `fit` to the step called `model`, as `groups`.
 
 # %%
 from sklearn import dummy, ensemble, linear_model
@@ -436,13 +475,15 @@ def study(table: tables.Table) -> Pipeline:
     models = CLASSIFIERS if table.classify else REGRESSORS
     score = balanced_accuracy_score if table.classify else root_mean_squared_error
     print("Balanced accuracy (higher is better)" if table.classify else "RMSE (lower is better)")
-    cv, predicted = GroupKFold(5, shuffle=True, random_state=0), {}
+    folds = list(GroupKFold(5, shuffle=True, random_state=0).split(table.X, groups=table.groups))
+    has_groups = len(set(table.groups)) < len(table.y)  # with no group column, each row is alone
+    for_lssvm, predicted = {"model__groups": table.groups} if has_groups else {}, {}
     for name, model in models.items():
-        pipeline = prepared(model, table)
-        predicted[name] = cross_val_predict(pipeline, table.X, table.y, groups=table.groups, cv=cv)
+        pipeline, params = prepared(model, table), for_lssvm if name == "LS-SVM" else {}
+        predicted[name] = cross_val_predict(pipeline, table.X, table.y, cv=folds, params=params)
         print(f"  {name:9} {tables.rounded(score(table.y, predicted[name]), 3)}")
     draw_held_out(table.y, predicted["LS-SVM"], table.classify)
-    return prepared(models["LS-SVM"], table).fit(table.X, table.y)
+    return prepared(models["LS-SVM"], table).fit(table.X, table.y, **for_lssvm)
 
 
 # %% tags=["nbval-ignore-output"]
@@ -450,7 +491,7 @@ final = study(table)
 if len(table.X_new):
     answers = table.X_new[[]].assign(prediction=final.predict(table.X_new))
     if not table.classify:
-        answers[["low", "high"]] = final[-1].predict_interval(final[:-1].transform(table.X_new))
+        _, answers[["low", "high"]] = final.predict(table.X_new, coverage=0.9)
     print("\nRows with no target, numbered as in the file:")
     print(answers.to_string(float_format=tables.rounded, max_rows=20))
 
@@ -458,11 +499,11 @@ if len(table.X_new):
 # That is the whole template. Read the scores from the top. If nothing beats the guess, there is no
 # sign that these features predict this target. If the linear model is as good as the rest, use it:
 # `prepared(REGRESSORS["linear"], table).fit(table.X, table.y)`. That is the verdict on our example,
-# as so few rows cannot pin down much bending.
+# where the two are within a few per cent: so few rows cannot show much bending.
 #
 # Whichever wins, the figure and `final` are the LS-SVM's. `final.predict` takes any DataFrame with
-# the columns of `table.X`. The bounds `low` and `high` are 90% intervals. As study 1 showed, they
-# are too narrow for a new group.
+# the columns of `table.X`. The bounds `low` and `high` are 90% intervals: for a row of a new group
+# if you named a group column, and otherwise for a new row like those in the file.
 #
 # With a target made of words, the same code classifies. Can it tell from the other columns which
 # blend a concrete is? *Balanced accuracy* is the share of each class that was found, averaged over
@@ -507,12 +548,13 @@ with show_error(ValueError):
 # | If | The trouble is that | Try |
 # |---|---|---|
 # | A line does as well | You pay for bends that you do not use | `Ridge`, `LogisticRegression` |
-# | You must predict beyond the data | The bells die away, and leave $b$ | A physical model |
-# | Rows run to many tens of thousands | Time grows as $n^3$ | Boosting, or fixed-size (lesson 17) |
+# | You must predict beyond the data | Only $b$ and any linear part remain | A physical model |
+# | Rows run to many tens of thousands | Time grows as $n^3$ | Boosting, or prototypes (lesson 17) |
 # | There are jumps, or many categories | Distance says little about the target | Boosting |
-# | Targets hold gross errors | Each pulls in proportion | `SVR`, or reweighting (lesson 16) |
 # | The model must be small | It keeps every row | `SVC`, `SVR`, or pruning (lesson 17) |
 # | Inputs are images, sound or text | Raw distances miss the meaning | A neural network |
+#
+# Gross errors in the targets need no other method: `LSSVMRegressionCV(robust=True)` finds them.
 #
 # ## Other implementations
 #
@@ -556,21 +598,23 @@ with show_error(ValueError):
 #
 # - Write down the question, look at the rows, and hold out whatever will be new in use.
 # - Tune inside the folds, compare with baselines on the same folds, and call a tie a tie.
-# - Leave-one-out scores and intervals assume that a new row is like a left-out one. With groups,
-#   it is not.
+# - Left-out scores and intervals assume that a new row is like a left-out one. If whole groups will
+#   be new, pass `groups`, and measure the coverage on held-out groups.
 # - Lags turn forecasting into regression. Test in time order, at the distance that you need.
 # - Check how each column of a file was read before you believe any score.
 #
 # ## Test yourself
 #
 # **1.** You have 20 blood samples from each of 50 patients, and want to diagnose new patients.
-# Which estimate of accuracy do you report? (a) `loo_score_`. (b) Five shuffled folds of rows.
-# (c) Five folds of patients.
+# Which estimate of accuracy do you report? (a) `loo_score_`, from `fit(X, y)`. (b) Five shuffled
+# folds of rows. (c) Five folds of patients.
 #
 # <details style="margin-bottom: 2em"><summary>Answer</summary>
 #
-# (c). Option (a) leaves the patient's other 19 samples in training, and (b) about 15 of them. In
-# both, the model can score well just by recognising the patient, which is no help with a new one.
+# (c). Option (a) leaves out a sample with its near-copies at most, and (b) leaves about 15 of the
+# patient's samples in training. In both, the model may score well just by recognising the patient,
+# which is no help with a new one. With `groups=patient`, `loo_score_` would answer the right
+# question, though a little hopefully, as the same rows chose the parameters.
 #
 # </details>
 #

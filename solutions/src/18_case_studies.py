@@ -226,5 +226,67 @@ after = nested(X, np.where(first, 100, y), groups, gammas, sigma=0.7)
 confirm("a group's predictions do not depend on its own targets", after[first], before[first])
 
 # %% [markdown]
+# ## 18.6 Coverage for a new group
+#
+# The lesson counted rows, so a mix with twenty tests counted twenty times. The laboratory asks
+# something a little different: if we pick a new *mix*, and one of its tests, how often does the
+# interval hold? To measure that, give each row the weight 1 / (the number of rows in its group), so
+# that every group has a total weight of 1.
+#
+# `y`, the held-out predictions `f` and `groups` have the shape `(n,)`. `bounds` has the shape
+# `(n, 2)`, and a target on a bound is inside. The groups are integers in no special order or range.
+# The rising numbers in `edges` cut the **predictions** into `len(edges) + 1` bands, none of them
+# empty. A prediction on an edge belongs to the band above. Return
+#
+# - `overall`, the weighted fraction of all the rows that are inside their intervals;
+# - `by_band`, an array with that fraction for the rows of each band, from low to high. A row keeps
+#   the same weight as in `overall`.
+
+
+# %%
+def group_coverage(
+    y: np.ndarray, f: np.ndarray, bounds: np.ndarray, groups: np.ndarray, edges: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """Return overall and by_band."""
+    ### BEGIN SOLUTION
+    inside = (bounds[:, 0] <= y) & (y <= bounds[:, 1])
+    _, place, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    v = 1 / sizes[place]
+    band = np.digitize(f, edges)
+    members = [band == j for j in range(len(edges) + 1)]
+    by_band = [np.average(inside[rows], weights=v[rows]) for rows in members]
+    return np.average(inside, weights=v), np.array(by_band)
+    ### END SOLUTION
+
+
+# %%
+check("18.6", group_coverage)
+
+# %% [markdown] tags=["solution"]
+# `sizes[place]` gives each row the size of its own group, whatever numbers the groups have.
+# `np.average` divides by the sum of the weights, which in a band is not a whole number, since a mix
+# that is tested at several ages spreads over several bands.
+#
+# Why cut by the prediction, and not by the measured strength? A high measurement is often high
+# *because* its error was large and upwards, so choosing rows by it chooses the misses. Here are
+# intervals that are exactly right, for 2,000 groups whose rows share half of their noise variance.
+# Cut by the target, they seem too narrow at both ends, and too wide in the middle.
+
+# %% tags=["solution"]
+rng = np.random.default_rng(0)
+groups = np.repeat(np.arange(2000), rng.integers(1, 10, size=2000))
+f = rng.uniform(30, 50, size=len(groups))
+y = f + 6 * (rng.normal(size=2000)[groups] + rng.normal(size=len(groups))) / np.sqrt(2)
+bounds = f[:, None] + [-1.645 * 6, 1.645 * 6]
+
+_, by_prediction = group_coverage(y, f, bounds, groups, np.array([33, 47]))
+_, by_target = group_coverage(y, y, bounds, groups, np.array([33, 47]))
+assert (
+    abs(by_prediction - 0.9).max() < 0.025 and by_target[[0, 2]].max() < 0.86 < 0.93 < by_target[1]
+)
+print("cut by the prediction:", by_prediction.round(2))
+print("cut by the target:    ", by_target.round(2))
+
+# %% [markdown]
 # That was the last exercise. Run `lssvm-teach check` in a terminal to see the whole course, and
 # take a table of your own to the template in [lesson 18](../notebooks/18_case_studies.ipynb).

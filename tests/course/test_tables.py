@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lssvm_teach import LSSVMClassifierCV, LSSVMRegressionCV
 from lssvm_teach.course import material, tables
 from lssvm_teach.course.tables import read_table
 
@@ -195,8 +196,9 @@ def template(capsys):
     program = re.sub(r"^(SOURCE|TARGET) = .*", "", "\n".join(code[first : first + 5]), flags=re.M)
     plt.switch_backend("agg")
 
-    def run(source, target, then=""):
-        exec(f"{program}\n{then}", {"SOURCE": source, "TARGET": target})
+    def run(source, target, then="", group=None):
+        text = program.replace("(SOURCE, TARGET)", f"(SOURCE, TARGET, group={group!r})")
+        exec(f"{text}\n{then}", {"SOURCE": source, "TARGET": target})
         scores = re.findall(r"^  (\S+) +([\d.]+)$", capsys.readouterr().out, re.M)
         return {name: float(score) for name, score in scores}
 
@@ -206,9 +208,28 @@ def template(capsys):
 
 def test_the_lesson_describes_its_example_rightly(template):
     errors = template(tables.example(), "strength")
-    assert min(errors, key=errors.get) == "linear"
+    assert errors["linear"] < 1.05 * min(errors.values()) < errors["guess"]
+    assert errors["LS-SVM"] < 1.05 * errors["linear"]
     guess, *others = template(tables.example(), "blend").values()
     assert min(others) > 2 * guess and np.ptp(others) < 0.1
+
+
+@pytest.mark.parametrize("group", [None, "batch"])
+@pytest.mark.parametrize(
+    ("target", "estimator"), [("y", LSSVMRegressionCV), ("site", LSSVMClassifierCV)]
+)
+def test_the_model_gets_groups_only_if_they_were_named(
+    template, monkeypatch, target, estimator, group
+):
+    given, fit = [], estimator.fit
+
+    def spy(self, X, y, groups=None):
+        given.append(None if groups is None else (len(groups), len(set(groups))))
+        return fit(self, X, y, groups=groups)
+
+    monkeypatch.setattr(estimator, "fit", spy)
+    template(io.StringIO(written(CLEAN.assign(batch=np.arange(40) // 4))), target, group=group)
+    assert given == ([(32, 8)] * 5 + [(40, 10)] if group else [None] * 6)
 
 
 def test_a_second_study_leaves_the_first_model_alone(template):

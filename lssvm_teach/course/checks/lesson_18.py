@@ -447,4 +447,82 @@ nested = Exercise(
     praise="These predictions judge the whole procedure, tuning included.",
 )
 
-EXERCISES = [skill, direct, group_folds, bootstrap, nested]
+
+def _group_coverage(
+    y: Array, f: Array, bounds: Array, groups: Array, edges: Array, slip: str = ""
+) -> tuple[float, Array]:
+    """The right answer, or the one with the named slip in it."""
+    (low, high), together = bounds.T, groups[:, None] == groups
+    inside = (low < y) & (y < high) if slip == "bounds_left_out" else (low <= y) & (y <= high)
+    if slip == "whole_group_inside":
+        inside = ~(together @ ~inside)
+    band = np.digitize(y if slip == "cut_by_the_target" else f, edges, slip == "edge_goes_down")
+
+    def share(rows: Array) -> float:
+        sizes = together[:, rows if slip == "weights_within_the_band" else slice(None)].sum(axis=1)
+        v = sizes[rows] ** {"rows_alike": 0.0, "weights_upside_down": 1.0}.get(slip, -1.0)
+        return v @ inside[rows] / (len(v) if slip == "divided_by_the_rows" else v.sum())
+
+    by_band = np.array([share(band == j) for j in range(len(edges) + 1)])
+    overall = by_band.mean() if slip == "mean_of_the_bands" else share(band >= 0)
+    return overall, by_band[:-1] if slip == "top_band_lost" else by_band
+
+
+def _held_out_groups() -> list[tuple[Array, Array, Array, Array, Array]]:
+    y, f = np.array([11.0, 15, 32, 19, 41]), np.array([10.0, 10, 30, 30, 40])
+    cases = [(y, f, f[:, None] + [-2, 2], np.array([0, 1, 1, 1, 2]), np.array([30.0]))]
+    for names, edges in [([3, 4, 8, 11, 17, 40], [25.0, 40]), ([-2, 5, 1, 90, 7], [20.0, 30, 45])]:
+        rng = np.random.default_rng(len(names))
+        groups = rng.permutation(np.repeat(names, 2 * np.arange(len(names)) + 2))
+        f = rng.uniform(10, 60, len(groups))
+        y = f + 6 * rng.normal(size=len(f))
+        cases.append((y, f, f[:, None] + [-7, 9], groups, np.array(edges)))
+    return cases
+
+
+_COVERAGE_SLIPS = {
+    "rows_alike": "Every row counts equally in your result, so the groups with many rows decide "
+    "it. Each group should count once.",
+    "weights_upside_down": "A row of a large group has more weight in your result, where it should "
+    "have less. The weights of a group have to add up to 1.",
+    "divided_by_the_rows": "You divide the weighted count by the number of rows, so even intervals "
+    "that always hold would score below 1. What do the weights add up to?",
+    "whole_group_inside": "You count a group only if all its rows are inside. That asks for more "
+    "than an interval promises, which is to hold one row.",
+    "weights_within_the_band": "You find the sizes of the groups afresh in each band. The task "
+    "keeps the weight that each row has in the whole table.",
+    "mean_of_the_bands": "Your `overall` is the plain mean of the bands, but they do not hold "
+    "equal weights.",
+    "cut_by_the_target": "Your bands are cut by the measured target. The highest targets include "
+    "the largest upward errors, so even exact intervals would seem to fail there.",
+    "edge_goes_down": "A prediction that is exactly on an edge goes into your lower band. The task "
+    "puts it into the upper.",
+    "top_band_lost": "Your highest band is missing. There is one more band than there are edges.",
+    "bounds_left_out": "A target that lies exactly on a bound counts as inside, and you count it "
+    "as outside.",
+}
+
+group_coverage = Exercise(
+    "18.6",
+    "Coverage for a new group",
+    Matches(
+        lambda y, f, bounds, groups, edges: _group_coverage(y, f, bounds, groups, edges),
+        _held_out_groups,
+        returns=("overall", "by_band"),
+        rule="Each result is the total weight of the rows that are inside, divided by the total "
+        "weight of the rows that it is about.",
+    ),
+    mistakes=[
+        Mistake(name, text, partial(_group_coverage, slip=name))
+        for name, text in _COVERAGE_SLIPS.items()
+    ],
+    hints=[
+        "Make three arrays with an entry for each row: whether it is inside, its weight, and the "
+        "number of its band.",
+        "`np.unique` can return each row's place among the groups, and each group's size. "
+        "`np.digitize` finds the bands, and `np.average` takes `weights`.",
+    ],
+    praise="You can now test intervals on what will be new, and see where they fail.",
+)
+
+EXERCISES = [skill, direct, group_folds, bootstrap, nested, group_coverage]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import ConfusionMatrixDisplay
 
 from lssvm_teach.course import plots
-from lssvm_teach.course.plots import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY
+from lssvm_teach.course.plots import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE
 
 _FORECASTERS = [(GREEN, "s"), (ORANGE, "^"), (BLUE, "o")]
 
@@ -56,21 +56,21 @@ def what_matters(relevance: pd.DataFrame, damage: pd.DataFrame) -> None:
     left, right = plots.panels(2, sharey=True)
     _fold_dots(left, relevance[order])
     _fold_dots(right, damage[order])
-    left.set(xlabel="relevance_ (sums to 1)", xlim=(0, None), title="How fast the model may bend")
+    left.set(xlabel="relevance_ (sums to 1)", xlim=(0, None), title="How fast $f$ may change")
     right.set(xlabel="rise in RMSE when shuffled (MPa)", title="How much the model relies on it")
 
 
-def intervals(
-    measured: ArrayLike, predicted: np.ndarray, low: np.ndarray, high: np.ndarray
-) -> None:
-    """Held-out predictions, marked by whether their intervals held the measurement."""
-    y, ax = np.asarray(measured), plots.panels(height=4)
-    inside = (low <= y) & (y <= high)
-    ax.axline((0, 0), slope=1, color=GREY, linewidth=1, linestyle="--")
-    ax.scatter(predicted[inside], y[inside], s=10, color=SKY, label="inside its 90% interval")
-    ax.scatter(predicted[~inside], y[~inside], s=16, color=RED, marker="x", lw=1, label="outside")
-    ax.set(xlabel="predicted strength (MPa)", ylabel="measured strength (MPa)")
-    ax.legend(loc="upper left")
+def coverage_and_width(quarters: Mapping[str, pd.DataFrame]) -> None:
+    """Two kinds of interval. Each table has the mean `f`, `inside` and `half` of each quarter."""
+    left, right = plots.panels(2, height=3.4)
+    left.axhline(90, color=GREY, linewidth=1.2, linestyle=":", label="promised")
+    for (name, means), colour, style in zip(quarters.items(), (ORANGE, BLUE), ("^--", "o-")):
+        left.plot(means["f"], 100 * means["inside"], style, color=colour, lw=1.4, label=name)
+        right.plot(means["f"], means["half"], style, color=colour, lw=1.4)
+    across = "mean prediction of each quarter (MPa)"
+    left.set(xlabel=across, ylabel="coverage on new mixes (%)", ylim=(70, 100))
+    right.set(xlabel=across, ylabel="mean half-width (MPa)", ylim=(0, None))
+    left.legend(loc="upper left")
 
 
 def record(spots: pd.Series, starts: ArrayLike) -> None:

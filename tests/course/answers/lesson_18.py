@@ -2,6 +2,7 @@ import math
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import GridSearchCV, GroupKFold, LeaveOneGroupOut
 
 from lssvm_teach import LSSVMRegression
@@ -54,6 +55,23 @@ def nested_by_search(X, y, groups, gammas, sigma, scoring=minus_total):
 
 def codes(groups):
     return np.unique(groups, return_inverse=True)[1]
+
+
+def coverage_with_pandas(y, f, bounds, groups, edges):
+    rows = pd.DataFrame({"inside": pd.Series(y).between(*bounds.T), "group": groups})
+    v = 1 / rows.groupby("group")["inside"].transform("size")
+    band = pd.cut(f, [-np.inf, *edges, np.inf], right=False).codes
+    by_band = (v * rows["inside"]).groupby(band).sum() / v.groupby(band).sum()
+    return rows.groupby("group")["inside"].mean().mean(), by_band
+
+
+def coverage_by_counting(y, f, bounds, groups, edges):
+    held, total = np.zeros((2, len(edges) + 1))
+    for target, prediction, (low, high), group in zip(y, f, bounds, groups):
+        band, v = sum(prediction >= edges), 1 / list(groups).count(group)
+        held[band] += v * (low <= target <= high)
+        total[band] += v
+    return held.sum() / len(set(groups)), list(held / total)
 
 
 RMSE_GAP = "np.sqrt(np.mean(a**2)) - np.sqrt(np.mean(b**2))"
@@ -143,6 +161,23 @@ ANSWERS = {
                 "return predictions",
                 "return np.concatenate([predictions[groups == g] for g in np.unique(groups)])",
             ),
+        },
+    ),
+    "18.6": Answers(
+        right=[coverage_with_pandas, coverage_by_counting],
+        wrong={
+            "rows_alike": edit("1 / sizes[place]", "np.ones(len(y))"),
+            "weights_upside_down": edit("1 / sizes", "sizes"),
+            "divided_by_the_rows": edit("np.average", "np.mean", ", weights=", " * "),
+            "whole_group_inside": edit(
+                "v = 1", "inside = (np.bincount(place, inside) == sizes)[place]; v = 1"
+            ),
+            "weights_within_the_band": edit("v[rows]", "1 / np.bincount(place[rows])[place[rows]]"),
+            "mean_of_the_bands": edit("np.average(inside, weights=v)", "np.mean(by_band)"),
+            "cut_by_the_target": edit("digitize(f", "digitize(y"),
+            "edge_goes_down": edit("np.digitize(f, edges)", "np.searchsorted(edges, f)"),
+            "top_band_lost": edit("len(edges) + 1", "len(edges)"),
+            "bounds_left_out": edit("<=", "<"),
         },
     ),
 }
