@@ -7,7 +7,7 @@ from scipy.stats import gmean
 from sklearn.metrics import root_mean_squared_error
 
 from benchmarks.measure import print_table
-from benchmarks.tables import REGRESSION, Split, split
+from benchmarks.tables import SETS, Split, split
 from lssvm_teach import LSSVMRegression, LSSVMRegressionCV, RobustLSSVMRegression
 
 
@@ -52,7 +52,7 @@ def _ratios(data: Split) -> dict[str, list[float]]:
 
 def outliers() -> None:
     """Robust fits with a tenth of the targets grossly wrong."""
-    results = [_ratios(split(table, 0)) for table in REGRESSION]
+    results = [_ratios(split(table, 0)) for table in SETS["first set"]]
 
     def row(name: str) -> list[str]:
         sides = np.transpose([ratios[name] for ratios in results])

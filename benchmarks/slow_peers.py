@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks.accuracy import Peers
 from benchmarks.measure import duration, print_table
-from benchmarks.tables import REGRESSION, Split, split
+from benchmarks.tables import SETS, Split, split
 from benchmarks.trials import rmse, run, run_quietly
 from lssvm_teach import LSSVMRegressionCV
 
@@ -81,11 +81,11 @@ def _peers() -> Peers:
 
 
 def _rows(peers: Peers) -> Iterator[list[str]]:
-    first = split(next(iter(REGRESSION)), 0)
+    first = split(next(iter(SETS["first set"])), 0)
     for make in peers.values():
         run_quietly(make(first), first)  # compiling and loading are no part of a fit's time
     ratios, seconds = [], []
-    for table in REGRESSION:
+    for table in SETS["first set"]:
         data = split(table, 0)
         ours = run(LSSVMRegressionCV(), data, groups=data.groups)
         theirs = [run_quietly(make(data), data) for make in peers.values()]

@@ -25,7 +25,7 @@ def store(estimator: Any, model: Model, alpha: np.ndarray, support_vectors: Rows
     """Keep the fitted function, and set the attributes that `SVC` and `SVR` have too."""
     kernel = model.kernel
     estimator._model = model
-    estimator.dual_coef_ = alpha.T
+    estimator.dual_coef_ = alpha.T  # one row for each target, as in SVR
     estimator.intercept_ = model.b
     estimator.support_vectors_ = support_vectors if kernel.takes_rows else np.empty((0, 0))
     estimator.sigma_ = getattr(kernel, "sigma", None)
@@ -66,7 +66,7 @@ class BaseLSSVM(CallbacksMixin, BaseEstimator):
 class BaseRegressor(MultiOutputMixin, RegressorMixin, BaseLSSVM):
     """A regressor predicts f(x)."""
 
-    _target_shape: tuple[int, ...]  # () if y was a vector, and (t,) if it had t columns
+    _target_shape: tuple[int, ...]  # set by check_data: () if y was a vector, else (t,)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return f(x) for each row of X, with as many columns as y had."""

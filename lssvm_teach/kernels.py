@@ -68,31 +68,31 @@ class RBF(Kernel):
 
     sigma: Any
 
-    def __post_init__(self) -> None:
-        self.exponents = distances.Exponents(self.Z, self.sigma)
-        self.roundings = 1 + np.minimum(self.exponents.norms, distances.FAR)
+    def __post_init__(self) -> None:  # runs after the constructor that the dataclass writes
+        self.exponent_of = distances.Exponents(self.Z, self.sigma)  # a function, used below
+        self.roundings = 1 + np.minimum(self.exponent_of.norms, distances.FAR)  # for safeguards
 
     def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
-        exponent = self.exponents(X, columns)  # -|x - z|^2 / (2 sigma^2), for every pair
+        exponent = self.exponent_of(X, columns)  # -|x - z|^2 / (2 sigma^2), for every pair
         return np.exp(exponent, out=exponent)  # `out` reuses the memory
 
     def __getitem__(self, index: tuple[slice, slice]) -> np.ndarray:
-        return self(*index)  # `exponents` takes a slice to mean those rows of Z
+        return self(*index)  # above, X may be a slice, which means the rows Z[X]
 
     def diagonal(self) -> np.ndarray:
         return np.ones(self.Z.shape[0])
 
     def coordinates(self, X: Rows) -> Rows:
-        centre = self.exponents.centre
+        centre = self.exponent_of.centre
         X = X if centre is None else X - centre
-        return distances.scale_columns(X, self.exponents.per_width)
+        return distances.scale_columns(X, self.exponent_of.per_width)
 
 
 class Matern(RBF):
     """K(x, z) = (1 + r) exp(-r), with r = sqrt(3) |x - z| / sigma: the Matern 3/2 kernel."""
 
     def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:
-        r = self.exponents(X, columns)
+        r = self.exponent_of(X, columns)
         r *= 6  # this is -r^2, though rounding can leave it just above zero
         np.sqrt(np.abs(r, out=r), out=r)
         growth = np.exp(r)

@@ -291,7 +291,7 @@ def _width_gradient(W: np.ndarray, X: Rows, kernel: RBF) -> np.ndarray:
     """Carry W to each log width, by dK(x, z) = K'(exponent) (x_l - z_l)^2 / sigma_l^2."""
     np.fill_diagonal(W, 0)
     for rows in slices(len(W), 64):
-        E = kernel.exponents(X[rows])
+        E = kernel.exponent_of(X[rows])
         W[rows] *= 3 * np.exp(-np.sqrt(6 * abs(E))) if isinstance(kernel, Matern) else np.exp(E)
     squares = (W.sum(axis=0) + W.sum(axis=1)) @ (X * X)
     return (squares - 2 * _quadratic_forms(W, X)) / kernel.sigma**2

@@ -14,7 +14,7 @@ from lssvm_teach._numerics.safeguards import Routes
 from lssvm_teach._numerics.solvers import solve_indefinite, solve_least_squares, solve_ridged
 from lssvm_teach.kernels import RBF, Kernel
 
-SAFE_CONDITION = 1e5  # up to this condition number, rounding leaves eight digits of f(x) right
+SAFE_CONDITION = 1e5  # costs 5 of 16 digits; with 3 more lost in K itself, at least 8 are right
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Model:
 
 def solve(kernel: Kernel, Y: np.ndarray, gamma: float, v: np.ndarray) -> tuple[Model, np.ndarray]:
     """Return the fitted function, and the multipliers alpha (n, t)."""
-    # With K(x, x) = 1, the bound (11.2) on the condition number is about gamma n.
+    # With K(x, x) = 1, the bound (11.2) on the condition number is about gamma n; v.sum() is n.
     if isinstance(kernel, RBF) and gamma * v.sum() < SAFE_CONDITION:
         alpha, b = solve_dual(kernel, Y, gamma, v)
         return Model(kernel, alpha, b), alpha
@@ -54,13 +54,15 @@ def solve_dual(
         [ 1   H  ] [ alpha ] = [ y ]      H = K + I / gamma
 
     With weights, the diagonal of H gains 1 / (gamma v_i) instead. Lesson 11 eliminates b.
+    K is a matrix, or a kernel that stands for one.
     """
     # A constant added to y only moves b. Taking the mean out keeps its digits out of the solve.
     y_mean = v @ Y / v.sum()
     ones_and_y = np.column_stack([np.ones(len(Y)), Y - y_mean])
 
     # H eta = 1 and H zeta = y. With S = diag(sqrt(v)), the inverse of H is
-    # S (S K S + I / gamma)^-1 S, which never divides by a weight.
+    # S (S K S + I / gamma)^-1 S, which never divides by a weight. solve_ridged makes that
+    # matrix, asking K for its entries as K[rows, columns], and solves with it by Cholesky.
     s = np.sqrt(v)[:, None]
     eta_and_zeta = s * solve_ridged(K, s, 1 / gamma, s * ones_and_y)
 

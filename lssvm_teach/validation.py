@@ -54,6 +54,7 @@ def check_data(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Table:
     """Return the estimator's own copy of X, its targets as t columns, and the rows' weights.
 
     A classifier's targets are +1 and -1: a column for each class, or just one for two classes.
+    It also records the columns of X, and the shape of y or the classes, on the estimator.
     """
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None.")

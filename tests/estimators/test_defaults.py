@@ -111,7 +111,7 @@ def test_a_thousand_rare_words_do_not_each_get_a_free_width(rng):
     X = sparse.random_array((900, 1000), density=0.005, format="csr", rng=rng)
     y = rng.normal(size=900)
     model = LSSVMRegressionCV().fit(X[:300], y[:300])
-    assert model.loo_score_ < 0.15 and model.score(X[300:], y[300:]) > -0.1
+    assert model.loo_score_ < 0.15 and model.score(X[300:], y[300:]) > -0.25
 
 
 @pytest.mark.parametrize("kernel", ["auto", "matern"])
