@@ -815,10 +815,22 @@ figures.group_left_out(X, y, patient == patient[i], i, fits)
 # For a group of one row, the block is the number $M_{ii}$, and this is (15.2). For our patients it
 # takes 30 systems of size 5, in place of 30 fits to 145 rows.
 #
-# The inverse exists if any row is outside $G$. For suppose that $M_{GG}\, z = 0$, and fit the
-# targets that are $z$ in $G$ and zero elsewhere. Then $y^\top \alpha = z^\top M_{GG}\, z = 0$. That
-# is twice the objective, so $w$ and every error are zero, and all the targets equal $b$. One of
-# them is zero, so $z = 0$.
+# The inverse exists if at least one row is outside $G$. To see why, suppose that $M_{GG}\, z = 0$
+# for some vector $z$. Fit the targets $y$ that are $z$ in $G$ and zero elsewhere. Put in
+# $\alpha = My$, and drop every term that contains one of the zero targets:
+#
+# $$
+# y^\top \alpha = y^\top M y = \sum_{i \in G} \sum_{j \in G} z_i\, M_{ij}\, z_j
+# = z^\top M_{GG}\, z = 0.
+# $$
+#
+# Just after (15.10), we found that $y^\top \alpha = \lVert w \rVert^2 + \gamma \sum_i e_i^2$. No
+# term of that sum is negative, so the sum is zero only if $w$ and every error $e_i$ are zero. With
+# $w = 0$ every prediction is $b$, and with no errors every target equals its prediction. So all the
+# targets equal $b$. A target outside $G$ is zero, so $b = 0$, and therefore $z = 0$.
+#
+# We have shown that $M_{GG}\, z = 0$ only for $z = 0$. That means that the columns of $M_{GG}$ are
+# linearly independent, and a square matrix with independent columns has an inverse.
 
 
 # %%

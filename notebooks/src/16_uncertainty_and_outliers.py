@@ -404,8 +404,12 @@ figures.local_size(X_old, z, local_size(X_old))
 # such measure, called a *nonconformity score*: a new $z'$ is at most $z'_{(j)}$, the $j$-th
 # smallest of the old ones, with the chance $j / (n + 1)$.
 #
-# A maximum is at most $z'_{(j)}$ when both of its numbers are. Multiply the first by $-U_-$, which
-# reverses its inequality, and the second by $U_+$:
+# A maximum is at most $z'_{(j)}$ when both of its numbers are:
+#
+# $$-\frac{t}{U_-} \le z'_{(j)} \qquad \text{and} \qquad \frac{t}{U_+} \le z'_{(j)}.$$
+#
+# Multiply the first by $-U_-$, which is negative and so reverses the inequality:
+# $t \ge -z'_{(j)} U_-$. Multiply the second by $U_+$: $t \le z'_{(j)} U_+$. Together, these say
 #
 # $$-z'_{(j)} U_- \le t \le z'_{(j)} U_+.$$
 #
@@ -417,7 +421,8 @@ figures.local_size(X_old, z, local_size(X_old))
 # $$
 #
 # We measure the coverage after each of the two steps. The sign of $r_i = \alpha_i / M_{ii}$ is that
-# of $\alpha_i$, since $M_{ii}$ is positive.
+# of $\alpha_i$, since $M_{ii}$ is positive. The reason came just before (16.4): $s^2 M_{ii}$ is the
+# mean of $\alpha_i^2$, and the mean of a square is positive unless that square is always zero.
 
 # %%
 t = np.sign(fit.dual_coef_[0]) * z / local_size(X_old)
@@ -447,7 +452,8 @@ assert (
 
 # %% [markdown]
 # The local size brings every quarter to within about five points of 90%, with intervals that are
-# narrower on average. But most of its misses are above. The two units share them about equally.
+# narrower on average. But most of its misses are above. With the two units, the misses fall about
+# equally often above and below the interval.
 #
 # We did use the old surprises twice, to choose $\kappa$ and the units and then to choose the
 # factor. With 1,000 rows and so smooth a curve, that does little harm. A $\kappa$ that followed
@@ -462,8 +468,12 @@ assert (
 #   curve along each of these, and multiplies them.
 # - **It allows for the tuning**, which makes the left-out residuals too small (lesson 15). If the
 #   data moved $n_\text{tuned}$ parameters, it widens the intervals by the factor
-#   $1 + 2 (n_\text{tuned} + 2) / n$, up to at most 2. That is the form of Akaike's correction for
-#   fitted parameters, with constants that were set by measurement.
+#   $1 + 2 (n_\text{tuned} + 2) / n$, up to at most 2. Here $n_\text{tuned}$ counts 1 for $\gamma$,
+#   1 for the common width of the columns, and from 0 to 1 for each column's own width,
+#   according to how far it has left the common value. The slopes of a linear part are counted like
+#   the widths. The factor has the form of *Akaike's correction*, which estimates the error on new
+#   rows by raising the error on the fitted rows a little for each fitted parameter. Its constants
+#   were set by measurement.
 # - **A target that was never negative gets no negative bound**, unless the whole interval is below
 #   zero.
 # - **With `fit(X, y, groups=...)`, the surprises come from leaving out whole groups**, so the
@@ -488,8 +498,9 @@ figures.band_by_quarter(X_old, y_old, X_new, low, high, by_quarter(inside), "LSS
 # The band follows the noise, reaches further up than down, and is within five points of 90% in
 # every quarter.
 #
-# `return_std=True` gives (16.3), times the local size and the factor for tuning, and rescaled to
-# fit the surprises. With `noise=False`, both kinds of error bar describe the true curve alone, like
+# `return_std=True` gives (16.3), times the local size and the factor for tuning. To fit the
+# surprises, it is also multiplied by their root mean square, after each is divided by its local
+# size. With `noise=False`, both kinds of error bar describe the true curve alone, like
 # the inner band of our first figure. No reading shows the true curve, so those rest more on the
 # model's assumptions than an interval for a reading does. The option only drops the $1/\gamma$ from
 # (16.3), so the ratio of the two standard deviations must be $\sqrt{u / (u + 1/\gamma)}$.

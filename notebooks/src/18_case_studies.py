@@ -614,7 +614,7 @@ with show_error(ValueError):
 # (c). Option (a) leaves out a sample with its near-copies at most, and (b) leaves about 15 of the
 # patient's samples in training. In both, the model may score well just by recognising the patient,
 # which is no help with a new one. With `groups=patient`, `loo_score_` would answer the right
-# question, though a little hopefully, as the same rows chose the parameters.
+# question, though it would be a little too high, as the same rows chose the parameters.
 #
 # </details>
 #

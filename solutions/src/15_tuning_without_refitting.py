@@ -229,7 +229,7 @@ for name, groups in {"one row": np.arange(120), "one trio": trios}.items():
 # You get `eigenvalues, q = np.linalg.eigh(K)`, the targets `y`, `groups` as in 15.5, and `gammas`,
 # in any order. Return:
 #
-# - `errors`, of shape `(len(gammas),)`: that error for each $\gamma$;
+# - `errors`, of shape `(len(gammas),)`: that error for each $\gamma$, in the order of `gammas`;
 # - `best`, the $\gamma$ with the lowest error. There will be no tie.
 #
 # Aim to invert or solve nothing larger than one group. Equation (15.4) gives only the diagonal of

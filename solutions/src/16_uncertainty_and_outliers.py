@@ -249,7 +249,8 @@ for rounds in (1, 2, 10):
 #    here.
 # 3. A new divided residual should lie between the $j$-th largest and the $j$-th smallest of the old
 #    ones. Find $j$ as in (16.5), but so that each bound alone fails with at most **half** of the
-#    chance `1 - coverage`. There will be enough rows for that.
+#    chance `1 - coverage`. There will be enough rows for that. For a high coverage, $j$ is near
+#    $n$, so the $j$-th largest is one of the lowest, and gives the lower bound.
 # 4. Turn those two numbers into bounds on $y$ at each new prediction. No bound may be negative.
 #
 # Return an array of shape `(m, 2)`, with the lower bounds in column 0.

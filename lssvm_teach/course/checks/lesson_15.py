@@ -520,7 +520,11 @@ def _numbered_from_zero(M: Array, y: Array, groups: Array) -> Array:
 
 def _grouped() -> list[tuple[Array, Array, Array]]:
     groups = [[0, 0, 1], [2, 0, 1, 0, 2, 2, 1], [7, 3, 3, 40, 7, 7, -1, 3, 7, 40, 3, 7]]
-    return [(M, y, np.array(numbers)) for (y, _, M), numbers in zip(_fits(), groups)]
+    # The quarters keep the residuals away from whole numbers, which `astype(int)` cuts either way.
+    return [
+        (M, y + np.arange(len(y)) / 4, np.array(numbers))
+        for (y, _, M), numbers in zip(_fits(), groups)
+    ]
 
 
 groups_out = Exercise(
@@ -598,6 +602,12 @@ groups_out = Exercise(
             "numbers, and you miss some of them.",
             _numbered_from_zero,
         ),
+        Mistake(
+            "integer_result",
+            "Your residuals have lost everything after the decimal point. That happens when they "
+            "are written into an array of integers, such as `np.zeros_like(groups)`.",
+            lambda M, y, groups: _by_group(M, y, groups).astype(int),
+        ),
     ],
     hints=[
         "Find α = My once, from all the rows. Then (15.12) is one small linear system for each "
@@ -640,6 +650,17 @@ def _with_blocks(blocks: Callable[[Array, Array, Array], Array]) -> Callable[...
         return np.linalg.solve(wrong * same, _matrix_M(K, gamma) @ y)
 
     return partial(_group_path, residuals=residuals)
+
+
+def _squares_for_outer(H_inverse: Array) -> Array:
+    eta = H_inverse.sum(axis=1)
+    return H_inverse - eta**2 / eta.sum()
+
+
+_SQUARES_FOR_OUTER = (
+    "You subtract the vector of η_i² / 1ᵀη, and NumPy takes it from every row. That is right only "
+    "on the diagonal, as in (15.4). Entry (i, l) of ηηᵀ is η_i η_l."
+)
 
 
 def _grouped_paths() -> list[tuple[Array, ...]]:
@@ -695,6 +716,35 @@ group_path = Exercise(
             "You subtract one number from a whole block. For one-dimensional arrays `@` is the dot "
             "product, and ηηᵀ is a matrix.",
             _with_blocks(lambda H_inverse, eta, same: H_inverse - same @ eta**2 / eta.sum()),
+        ),
+        Mistake(
+            "squares_for_outer",
+            _SQUARES_FOR_OUTER,
+            partial(
+                _group_path,
+                residuals=lambda K, y, groups, g: _by_group(
+                    _squares_for_outer(_H_inverse(K, g)), y, groups
+                ),
+            ),
+        ),
+        Mistake(
+            "squares_in_the_blocks",
+            f"Your α is right, but your blocks are not. {_SQUARES_FOR_OUTER}",
+            _with_blocks(lambda H_inverse, eta, same: _squares_for_outer(H_inverse)),
+        ),
+        Mistake(
+            "rows_for_columns",
+            "You take the rows of `q` for the eigenvectors. They are its columns, so a transpose "
+            "is missing or in the wrong place.",
+            lambda eigenvalues, q, *rest: _group_path(eigenvalues, q.T, *rest),
+        ),
+        Mistake(
+            "gammas_sorted",
+            "Your errors are right, but they run from the smallest γ to the largest. The caller "
+            "pairs them with `gammas`, so they have to come in that order.",
+            lambda eigenvalues, q, y, groups, gammas: _group_path(
+                eigenvalues, q, y, groups, np.sort(gammas)
+            ),
         ),
         Mistake(
             "gamma_for_its_inverse",

@@ -667,15 +667,18 @@ def _growing(f_old: Array, y_old: Array, f_new: Array, coverage: float, slip: st
     }.get(slip, slope)
     divisor = {"never_divided": 1, "divided_by_the_target": y_old**power}.get(slip, f_old**power)
     t = np.sort(r / divisor)
-    level = coverage if slip == "whole_chance_on_each_side" else (1 + coverage) / 2
+    levels = {"whole_chance_on_each_side": coverage, "j_from_the_lower_tail": (1 - coverage) / 2}
+    level = levels.get(slip, (1 + coverage) / 2)
     j = math.ceil(level * (n if slip == "n_for_n_plus_1" else n + 1))
     ends = {
         "symmetric": np.sort(abs(t))[math.ceil(coverage * (n + 1)) - 1] * np.array([-1, 1]),
         "interpolated": np.quantile(t, [1 - level, level]),
         "lower_off_by_one": t[[1 - j, j - 1]],
+        "lower_one_too_low": t[[n - j - 1, j - 1]],
         "lower_subtracted": t[[-j, j - 1]] * [-1, 1],
     }.get(slip, t[[-j, j - 1]])
-    bounds = f_new[:, None] + ends * (1 if slip == "never_multiplied" else f_new[:, None] ** power)
+    new_power = {"never_multiplied": 0, "new_power_left_off": 1}.get(slip, power)
+    bounds = f_new[:, None] + ends * f_new[:, None] ** new_power
     return bounds if slip == "negative_bound" else bounds.clip(0)
 
 
@@ -710,6 +713,8 @@ _GROWING_SLIPS = {
     "residuals that were never divided by theirs. The size of the noise is then counted twice.",
     "never_multiplied": "You add the divided residuals to the predictions as they are. They are "
     "in units of κ, which differs from one new prediction to the next.",
+    "new_power_left_off": "You divide the old residuals by a power of their predictions, but "
+    "multiply by the new prediction itself. κ has the same formula for old and new rows.",
     "divided_by_the_target": "You divide each residual by a power of its target. A new row's "
     "target is unknown, so old and new rows are alike only if κ comes from the prediction.",
     "symmetric": "Your intervals reach equally far to each side. With skewed noise, most of the "
@@ -718,12 +723,17 @@ _GROWING_SLIPS = {
     "is the target minus the prediction.",
     "whole_chance_on_each_side": "Each of your bounds fails with the whole chance 1 − coverage, "
     "so a 90% interval would cover 80%. The two sides have to share it.",
+    "j_from_the_lower_tail": "Your lower bounds lie above your upper bounds. Your j is small, as "
+    "it comes from the chance that a bound fails. In (16.5), j comes from the chance that it "
+    "holds, and so is near n.",
     "n_for_n_plus_1": "Your j is sometimes one too small. As in (16.5), the new reading takes a "
     "place in the sorted list too.",
     "interpolated": "`np.quantile` interpolates among the old residuals, and makes no allowance "
     "for the new one. The task picks two of them by their ranks.",
     "lower_off_by_one": "Your upper bounds are right, but the lower ones are one place too high. "
     "From the end of an array, Python counts from −1, and not from 0.",
+    "lower_one_too_low": "Your upper bounds are right, but the lower ones come from the index "
+    "n − j − 1, which is one place too low. Try j = 1: which index holds the largest of n numbers?",
     "lower_subtracted": "Your lower bounds lie above the predictions. The lower end is already a "
     "negative number, so subtracting it moves the bound up.",
     "negative_bound": "One of your lower bounds is negative, which this target never is. Raising "

@@ -461,7 +461,8 @@ def _group_coverage(
     def share(rows: Array) -> float:
         sizes = together[:, rows if slip == "weights_within_the_band" else slice(None)].sum(axis=1)
         v = sizes[rows] ** {"rows_alike": 0.0, "weights_upside_down": 1.0}.get(slip, -1.0)
-        return v @ inside[rows] / (len(v) if slip == "divided_by_the_rows" else v.sum())
+        totals = {"divided_by_the_rows": len(v), "divided_by_all_the_weight": len(set(groups))}
+        return v @ inside[rows] / totals.get(slip, v.sum())
 
     by_band = np.array([share(band == j) for j in range(len(edges) + 1)])
     overall = by_band.mean() if slip == "mean_of_the_bands" else share(band >= 0)
@@ -487,6 +488,9 @@ _COVERAGE_SLIPS = {
     "have less. The weights of a group have to add up to 1.",
     "divided_by_the_rows": "You divide the weighted count by the number of rows, so even intervals "
     "that always hold would score below 1. What do the weights add up to?",
+    "divided_by_all_the_weight": "You divide each band's covered weight by the total weight of all "
+    "the rows, so your bands add up to the overall coverage. Instead, divide by that band's own "
+    "total weight.",
     "whole_group_inside": "You count a group only if all its rows are inside. That asks for more "
     "than an interval promises, which is to hold one row.",
     "weights_within_the_band": "You find the sizes of the groups afresh in each band. The task "
@@ -509,8 +513,9 @@ group_coverage = Exercise(
         lambda y, f, bounds, groups, edges: _group_coverage(y, f, bounds, groups, edges),
         _held_out_groups,
         returns=("overall", "by_band"),
-        rule="Each result is the total weight of the rows that are inside, divided by the total "
-        "weight of the rows that it is about.",
+        rule="`overall` is the weight of the rows that are inside, divided by the weight of all "
+        "the rows. Each entry of `by_band` is the same fraction, with both weights summed over "
+        "that band's rows alone.",
     ),
     mistakes=[
         Mistake(name, text, partial(_group_coverage, slip=name))

@@ -61,11 +61,11 @@ def gamma_by_refitting(eigenvalues, q, y, groups, gammas):
     return errors, float(min(zip(errors, gammas))[1])
 
 
-def gamma_from_the_whole_M(eigenvalues, q, y, groups, gammas):
+def gamma_from_the_whole_M(eigenvalues, q, y, groups, gammas, outer=np.outer):
     same, errors = groups[:, None] == groups, np.zeros(len(gammas))
     for k, gamma in enumerate(gammas):
         H_inverse = q @ np.diag(1 / (eigenvalues + 1 / gamma)) @ q.T
-        M = H_inverse - np.outer(H_inverse.sum(0), H_inverse.sum(0)) / H_inverse.sum()
+        M = H_inverse - outer(H_inverse.sum(0), H_inverse.sum(0)) / H_inverse.sum()
         r = np.linalg.solve(M * same, M @ y)
         errors[k] = np.average(r**2, weights=1 / same.sum(0)) ** 0.5
     return [errors, gammas[errors.argsort()[0]]]
@@ -177,6 +177,10 @@ ANSWERS = {
             "negated": edit("return residuals", "return -residuals"),
             "multipliers_from_the_block": edit("alpha[rows]", "block @ y[rows]"),
             "diagonal_for_block": edit("np.ix_(rows, rows)", "rows, rows"),
+            "integer_result": [
+                edit("np.zeros(len(y))", "np.zeros_like(groups)"),
+                lambda M, y, groups: np.array(groups_from_the_other_targets(M, y, groups), int),
+            ],
         },
     ),
     "15.6": Answers(
@@ -187,6 +191,10 @@ ANSWERS = {
             "block_of_H_inverse": edit(" - np.outer(eta[G], eta[G]) / eta.sum()", ""),
             "eta_summed_in_the_group": edit("eta[G]) / eta.sum()", "eta[G]) / eta[G].sum()"),
             "dot_for_outer": edit("np.outer(eta[G], eta[G])", "eta[G] @ eta[G].T"),
+            "squares_for_outer": lambda *case: gamma_from_the_whole_M(*case, outer=np.multiply),
+            "squares_in_the_blocks": edit("np.outer(eta[G], eta[G])", "eta[G] ** 2"),
+            "rows_for_columns": edit("errors = []", "errors, q = [], q.T"),
+            "gammas_sorted": edit("errors = []", "errors, gammas = [], np.sort(gammas)"),
             "gamma_for_its_inverse": edit("1 / gamma", "gamma"),
             "rows_count_equally": edit("append(np.mean(r**2))", "extend(r**2)"),
             "sum_within_groups": edit("np.mean(r**2)", "r @ r"),

@@ -192,6 +192,9 @@ ANSWERS = {
                 "t[-j], t[j - 1]", "np.quantile(t, [(1 - coverage) / 2, (1 + coverage) / 2])"
             ),
             "lower_off_by_one": edit("t[-j]", "t[-(j - 1)]"),
+            "lower_one_too_low": edit("t[-j]", "t[len(t) - j - 1]"),
+            "j_from_the_lower_tail": edit("(1 + coverage)", "(1 - coverage)"),
+            "new_power_left_off": edit("f_new**power", "f_new"),
             "lower_subtracted": edit("f_new + low", "f_new - low"),
             "negative_bound": edit(".clip(0)", ""),
         },

@@ -169,6 +169,9 @@ ANSWERS = {
             "rows_alike": edit("1 / sizes[place]", "np.ones(len(y))"),
             "weights_upside_down": edit("1 / sizes", "sizes"),
             "divided_by_the_rows": edit("np.average", "np.mean", ", weights=", " * "),
+            "divided_by_all_the_weight": edit(
+                "np.average(inside[rows], weights=v[rows])", "v[rows] @ inside[rows] / v.sum()"
+            ),
             "whole_group_inside": edit(
                 "v = 1", "inside = (np.bincount(place, inside) == sizes)[place]; v = 1"
             ),
