@@ -9,6 +9,9 @@ from contextvars import ContextVar
 from inspect import signature
 from typing import Any, Self
 
+from sklearn import get_config
+from sklearn.utils.metadata_routing import MetadataRouter
+
 try:
     from sklearn.callback import CallbackSupportMixin
 except ImportError:  # then only set_callbacks fails
@@ -60,16 +63,21 @@ def fit_with_callbacks(fit: Callable[..., Any], estimator: Any, *args: Any, **kw
     given = signature(fit).bind(estimator, *args, **kwargs).arguments
     weights = given.get("sample_weight")
     metadata = {} if weights is None else {"sample_weight": weights}
-    data = {"estimator": estimator, "X": given["X"], "y": given["y"], "metadata": metadata}
+    hooks, routing = ("on_fit_task_begin", "on_fit_task_end"), estimator.get_metadata_routing()
+    wanted = dict.fromkeys(hooks, metadata)
+    if get_config()["enable_metadata_routing"] and isinstance(routing, MetadataRouter):
+        wanted = routing.route_params(caller=fit.__name__, params=metadata)["callback"]
+    data = {"estimator": estimator, "X": given["X"], "y": given["y"]}
+    begin, end = (data | {"metadata": wanted[hook]} for hook in hooks)
     steps_done = 0
 
     def advance(task: Any, fraction: float) -> None:
         nonlocal steps_done
         while steps_done < int(fraction * STEPS):
             step = task.subcontext(task_name="solve")
-            step.call_on_fit_task_begin(**data)
+            step.call_on_fit_task_begin(**begin)
             steps_done += 1
-            if step.call_on_fit_task_end(**data):
+            if step.call_on_fit_task_end(**end):
                 steps_done = STEPS  # no further step is reported
                 if fraction < 1:
                     raise InterruptedError("A callback asked to stop before there was a model.")
@@ -77,11 +85,11 @@ def fit_with_callbacks(fit: Callable[..., Any], estimator: Any, *args: Any, **kw
     @with_callbacks
     def run(estimator: Any) -> Any:
         task = estimator._init_callback_context(max_subtasks=STEPS)
-        task.call_on_fit_task_begin(**data)
+        task.call_on_fit_task_begin(**begin)
         with progress_between(0, 1, lambda fraction: advance(task, fraction)):
             fit(estimator, *args, **kwargs)
         advance(task, 1)
-        task.call_on_fit_task_end(**data, reconstruction_attributes={})
+        task.call_on_fit_task_end(**end, reconstruction_attributes={})
         return estimator
 
     return run(estimator)

@@ -1,5 +1,8 @@
+from inspect import signature
+
 import numpy as np
 import pytest
+import sklearn
 from sklearn.base import clone
 from sklearn.callback import FitCallback, ScoringMonitor
 
@@ -64,10 +67,12 @@ class Stopper(Recorder):
 
 def test_weights_reach_a_scoring_monitor():
     X, y, _ = make_data()
-    v, monitor = (np.arange(60) < 30) * 1.0, ScoringMonitor(scoring="r2")
+    keyword = next(iter(signature(ScoringMonitor).parameters))  # renamed in scikit-learn 1.10
+    v, monitor = (np.arange(60) < 30) * 1.0, ScoringMonitor(**{keyword: "r2"})
     y[30:] = 9
     model = LSSVMRegression(gamma=100).set_callbacks(monitor).fit(X, y, v)
-    logged = [row["r2"] for row in monitor.get_logs().data if "r2" in row]
+    logs = monitor.get_logs()
+    logged = [row["r2"] for row in getattr(logs, "train_scores", None) or logs.data if "r2" in row]
     assert logged == [pytest.approx(model.score(X, y, v))] and model.score(X, y) < 0
 
 
@@ -89,4 +94,11 @@ def test_a_request_to_stop_ends_a_search_with_the_best_model_so_far(capsys):
 def test_a_clone_keeps_its_callbacks():
     recorder = Recorder()
     clone(LSSVMRegression().set_callbacks(recorder)).fit(*make_data()[:2])
+    assert recorder.events[-2:] == [("fit", True), "teardown"]
+
+
+def test_weights_that_no_callback_wants_are_no_error_with_metadata_routing():
+    X, y, _ = make_data()
+    with sklearn.config_context(enable_metadata_routing=True):
+        LSSVMRegression().set_callbacks(recorder := Recorder()).fit(X, y, np.arange(60))
     assert recorder.events[-2:] == [("fit", True), "teardown"]
