@@ -99,11 +99,13 @@ class SlidingFactor:
         """Return alpha (n, t), oldest row first, and b (t,), as `solve_dual` does."""
         n_old, s = len(self.C), np.sqrt(v)[:, None]
         B = (s * np.column_stack([np.ones(len(v)), Y - self.y_origin]))[n_old:]
-        new = _solve(self.T, _solve(self.T, B - self.C.T @ self.U[:n_old], trans=1))
-        rest = np.zeros(self.U.shape)  # rows that have left get zeros
-        rest[:n_old] = self.U[:n_old] - self.C @ new
-        alpha, b = eliminate_bias(s * np.vstack([_solve(self.R, rest)[:n_old][::-1], new]))
-        return alpha, b + self.y_origin
+        U = np.vstack([self.U[:n_old], _solve(self.T, B - self.C.T @ self.U[:n_old], trans=1)])
+        # These products are 1'eta and 1'zeta already, which saves solving for eta itself.
+        _, b = eliminate_bias(U[:, :1].T @ U)
+        Z, rest = U[:, 1:] - b * U[:, :1], np.zeros((len(self.R), len(b)))
+        new = _solve(self.T, Z[n_old:])
+        rest[:n_old] = Z[:n_old] - self.C @ new  # rows that have left keep zeros
+        return s * np.vstack([_solve(self.R, rest)[:n_old][::-1], new]), b + self.y_origin
 
 
 def _check_condition(gamma: float, trace: float, smallest_pivot: float) -> None:

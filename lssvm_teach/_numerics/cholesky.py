@@ -46,7 +46,7 @@ class StripCholesky:
                 np.add(tile, floor, out=strip.T[columns])
             np.einsum("ii->i", strip[:, rows])[:] += ridge
 
-        blocks.with_blas_threads(self.threads, lambda: blocks.threaded_map(fill, self.strips[::-1]))
+        list((blocks.threaded_map if self.threads > 1 else map)(fill, self.strips[::-1]))
         blocks.with_blas_threads(self.threads, self._factorise)
 
     def _factorise(self) -> None:
