@@ -1,4 +1,4 @@
-"""Prints the Markdown tables of docs/performance.md, docs/accuracy.md and docs/scaling.md."""
+"""Prints the Markdown tables behind docs/performance.md and docs/accuracy.md."""
 
 import argparse
 import platform

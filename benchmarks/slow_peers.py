@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from itertools import product
 from typing import Any, Self
 
@@ -20,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.accuracy import Peers
 from benchmarks.measure import duration, print_table
 from benchmarks.tables import SETS, Split, split
-from benchmarks.trials import rmse, run, run_quietly
+from benchmarks.trials import Trial, rmse, run, run_quietly
 from lssvm_teach import LSSVMRegressionCV
 
 
@@ -80,6 +81,13 @@ def _peers() -> Peers:
     return peers | {"xRFM": _xrfm}
 
 
+def _attempt(peer: Any, data: Split) -> Trial:
+    try:
+        return run_quietly(peer, data)
+    except ValueError:  # neo-ls-svm fails on some tables, which then do not count for it
+        return Trial(np.nan, np.full(len(data.y_test), np.nan))
+
+
 def _rows(peers: Peers) -> Iterator[list[str]]:
     first = split(next(iter(SETS["first set"])), 0)
     for make in peers.values():
@@ -88,11 +96,11 @@ def _rows(peers: Peers) -> Iterator[list[str]]:
     for table in SETS["first set"]:
         data = split(table, 0)
         ours = run(LSSVMRegressionCV(), data, groups=data.groups)
-        theirs = [run_quietly(make(data), data) for make in peers.values()]
+        theirs = [_attempt(make(data), data) for make in peers.values()]
         ratios.append([rmse(ours, data) / rmse(trial, data) for trial in theirs])
         seconds.append([trial.seconds for trial in (ours, *theirs)])
         yield [table, *(f"{r:.3f}" for r in ratios[-1]), *map(duration, seconds[-1])]
-    summaries = {"**Geometric mean**": gmean, "**Worst**": np.max}
+    summaries = {"**Geometric mean**": partial(gmean, nan_policy="omit"), "**Worst**": np.nanmax}
     for label, of in summaries.items():
         times = map(duration, of(seconds, axis=0))
         yield [label, *(f"{ratio:.3f}" for ratio in of(ratios, axis=0)), *times]
