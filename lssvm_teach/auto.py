@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lssvm_teach._numerics.blocks import EPSILON, TINY, Rows, dense, slices
+from lssvm_teach._numerics.blocks import EPSILON, TILE_SIDE, TINY, Rows, dense, slices
 from lssvm_teach._numerics.distances import EVERY, inner_products, scale_columns, squared_norms
 from lssvm_teach._numerics.rows import weighted_quantile
 from lssvm_teach.kernels import RBF, Kernel
@@ -86,7 +86,7 @@ class Columns:
         """Learn the map from a sample of X's rows. Unless `straighten`, it is linear on them."""
         low, high = dense(X.min(axis=0)), dense(X.max(axis=0))
         (used,) = np.nonzero(high - low > ROUNDING * abs(high))
-        blocks = (used[columns] for columns in slices(len(used), 512))
+        blocks = (used[columns] for columns in slices(len(used), TILE_SIDE))
         parts = [_learn(dense(sample[:, j]), high[j] - low[j], straighten) for j in blocks]
         *scale, median, reach, spread = np.hstack([np.empty((6, 0)), *parts])
         return cls(used, LogScale(*scale), median, reach, spread, sparse.issparse(X))
@@ -148,8 +148,9 @@ class CurvedPlusLinear(Kernel):
     mapped: Callable[[Rows], Rows]
 
     def __post_init__(self) -> None:
-        self.Phi = self.features(self.Z)
-        self.curved: Any = self.curved_type and self.curved_type(self.mapped(self.Z), self.sigma)
+        Z = self.mapped(self.Z)
+        self.Phi = scale_columns(Z, self.slopes)
+        self.curved: Any = self.curved_type and self.curved_type(Z, self.sigma)
         self.n_features = np.inf if self.curved else len(self.slopes)
 
     def __call__(self, X: Rows, columns: slice = EVERY) -> np.ndarray:

@@ -15,7 +15,7 @@ from sklearn.base import is_classifier
 from sklearn.neighbors import NearestNeighbors
 
 from lssvm_teach import auto
-from lssvm_teach._numerics.blocks import TINY, Rows, dense, slices
+from lssvm_teach._numerics.blocks import TILE_SIDE, TINY, Rows, dense, slices
 from lssvm_teach._numerics.callbacks import progress_between, report_progress
 from lssvm_teach._numerics.cholesky import subtract_product
 from lssvm_teach._numerics.distances import scale_columns
@@ -221,7 +221,7 @@ class Objective:
         def agreement(i: np.ndarray, j: np.ndarray) -> float:
             return (signs[i] * signs[j])[groups[i] != groups[j]].sum()  # a group agrees anyway
 
-        orders = (A for j in slices(p, 512) for A in dense(X[:, j]).argsort(0, "stable").T)
+        orders = (A for j in slices(p, TILE_SIDE) for A in dense(X[:, j]).argsort(0, "stable").T)
         along = [agreement(order[1:], order[:-1]) for order in orders]
         sigma, j = np.exp(self.start[1 : p + 1]), np.argmax(along)
         gaps, nearest = NearestNeighbors().fit(scale_columns(X, 1 / sigma)).kneighbors(None, 1)
@@ -283,7 +283,7 @@ def line_wins(line: Point, curve: Point) -> bool:
 
 def _quadratic_forms(W: np.ndarray, X: Rows) -> np.ndarray:
     """Return x'W x for each column x of X."""
-    parts = (X[:, columns].T for columns in slices(X.shape[1], 512))  # X may be sparse and wide
+    parts = (X[:, columns].T for columns in slices(X.shape[1], TILE_SIDE))  # X may be very wide
     return np.concatenate([(A * (A @ W)).sum(axis=1) for A in parts])
 
 

@@ -8,7 +8,7 @@ from scipy import stats
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from lssvm_teach._numerics.blocks import TINY, Rows, dense, slices
+from lssvm_teach._numerics.blocks import TILE_SIDE, TINY, Rows, dense, slices
 from lssvm_teach._numerics.rows import Table, row_keys, weighted_quantile
 from lssvm_teach.auto import LogScale
 from lssvm_teach.selection import FALSE_ALARMS, Posterior
@@ -71,7 +71,7 @@ class Softmax:
 def column_scores(X: Rows, sizes: np.ndarray, n: float) -> np.ndarray:
     """Say how clearly the sizes rise, fall or bend along each column. Chance seldom reaches 1."""
     scores, s = [np.empty(0)], (sizes - sizes.mean()) / (sizes.std() + 1e-9)
-    for columns in slices(X.shape[1], 512):
+    for columns in slices(X.shape[1], TILE_SIDE):
         ranks = stats.rankdata(dense(X[:, columns]), axis=0) - (len(s) + 1) / 2
         correlations = [abs(s @ A) / (len(s) * A.std(axis=0) + 1e-3) for A in (ranks, abs(ranks))]
         scores.append(np.maximum(*correlations))
@@ -155,7 +155,7 @@ class Predictor:
         # Akaike's correction: new errors are larger than those that the parameters were fitted to.
         # The calibration itself counts as two more.
         optimism = 1 + min(2 * (self.n_tuned + 2) / self.fit.holdout.size(self.fit.residuals), 1)
-        of_f = np.concatenate([self.fit.variances(X[rows]) for rows in slices(len(F), 512)])
+        of_f = np.concatenate([self.fit.variances(X[rows]) for rows in slices(len(F), TILE_SIDE)])
         variances = of_f.clip(0) + noise * self.noise
         return optimism * local * self.fit.amplitude * np.sqrt(variances)[:, None]
 
