@@ -72,8 +72,8 @@ r_squared = Exercise(
         ),
         Mistake(
             "swapped",
-            "Your lower sum measures the spread of the predictions. It is the same for every "
-            "model, so it should depend on the true values alone.",
+            "Your lower sum measures the spread of the predictions. It should be the same for "
+            "every model, and depend on the true values alone.",
             lambda y, predicted: _r_squared(predicted, y),
         ),
         Mistake(
@@ -90,8 +90,8 @@ r_squared = Exercise(
         ),
         Mistake(
             "sum_over_mean",
-            "You divide a sum by a mean, so your score falls as the data set grows. `np.var` has "
-            "already divided by n.",
+            "Your fraction is n times too large, as when a sum is divided by a mean. A variance, "
+            "such as `np.var`, is a mean.",
             lambda y, predicted: 1 - _squares(y - predicted) / y.var(),
         ),
         Mistake(
@@ -102,20 +102,20 @@ r_squared = Exercise(
         ),
         Mistake(
             "square_of_the_sum",
-            "You add up the errors and then square the total, so errors of opposite sign cancel. "
-            "Whatever stands inside the brackets of `np.sum(...)` happens first.",
+            "The top of your fraction is the square of the total error, in which errors of "
+            "opposite sign cancel. Each error needs its own square.",
             lambda y, predicted: 1 - np.sum(y - predicted) ** 2 / _squares(y - y.mean()),
         ),
         Mistake(
             "variance_of_the_misses",
-            "You take the variance of the errors, which first subtracts their mean. A model that "
+            "Your score depends on the variance of the errors, and not on their mean. A model that "
             "is always 100 too high would score 1.",
             lambda y, predicted: 1 - np.var(y - predicted) / y.var(),
         ),
         Mistake(
             "lengths",
-            "You have the square root of the fraction. `np.linalg.norm` takes a root, and the "
-            "sums in R² have none.",
+            "Your score holds the square root of the fraction. A length, such as `np.linalg.norm`, "
+            "includes a root, and the sums in R² have none.",
             lambda y, predicted: 1 - np.sqrt(1 - _r_squared(y, predicted)),
         ),
     ],

@@ -38,8 +38,8 @@ width = Exercise(
         ),
         Mistake(
             "norm_squared",
-            "You divide by the square of w's length. The square belongs to the objective. The "
-            "slope of f, which turns a score into a distance, has none.",
+            "That is 2/‖w‖². The square belongs to the objective. The slope of f, which turns a "
+            "score into a distance, has none.",
             lambda w: 2 / (w @ w),
         ),
         Mistake(
@@ -50,14 +50,14 @@ width = Exercise(
         ),
         Mistake(
             "entry_by_entry",
-            "You return a number for each weight. A margin has one width, set by the length of "
-            "the whole vector. `abs` works entry by entry.",
+            "You return a number for each weight. A margin has one width, set by the length of the "
+            "whole vector.",
             lambda w: 2 / abs(w),
         ),
         Mistake(
             "sum_of_sizes",
-            "You add up the sizes of the weights. The length of a vector comes from Pythagoras: "
-            "(3, 4) is 5 long, not 7.",
+            "That is 2 divided by the sum of the sizes of the weights. The length of a vector "
+            "comes from Pythagoras: (3, 4) is 5 long, not 7.",
             lambda w: 2 / abs(w).sum(),
         ),
         Mistake(
@@ -119,20 +119,20 @@ slacks = Exercise(
     mistakes=[
         Mistake(
             "zero_one_labels",
-            "Every point of the first class gets a slack of 1, wherever it lies. You have labelled "
-            "that class 0, and 0 times any score is 0.",
+            "Every point of the first class gets a slack of 1, wherever it lies. That is the slack "
+            "for y = 0, as 0 times any score is 0.",
             partial(_slacks, signs=lambda labels: (_signs(labels) + 1) / 2),
         ),
         Mistake(
             "classes_swapped",
-            "Your two classes are swapped, so the safest points have the most slack. Which sign "
-            "goes with the label that sorts first?",
+            "Your slacks are those for the opposite sign of y·f(x), so the safest points have the "
+            "most slack. Which sign goes with the label that sorts first?",
             partial(_slacks, signs=lambda labels: -_signs(labels)),
         ),
         Mistake(
             "first_seen",
-            "You take the label of the first row as −1, so shuffling the rows would change the "
-            "slacks. `SVC` uses the sorted order.",
+            "Your slacks are those in which the label of the first row stands for −1, so shuffling "
+            "the rows would change them. `SVC` uses the sorted order.",
             partial(_slacks, signs=lambda labels: np.where(labels == labels[0], -1, 1)),
         ),
         Mistake(
@@ -154,14 +154,14 @@ slacks = Exercise(
         ),
         Mistake(
             "one_class",
-            "All your points get the same sign. One of the two values in `labels` should become "
-            "−1, and the other +1.",
+            "Your slacks are those for y = −1 at every point. One of the two values in `labels` "
+            "should become −1, and the other +1.",
             partial(_slacks, signs=lambda labels: -np.ones(len(labels))),
         ),
         Mistake(
             "only_mistakes_pay",
-            "Only your misclassified points have slack. You measure to the boundary, but a point "
-            "has to reach its edge of the margin.",
+            "Only your misclassified points have slack, and it is measured to the boundary. But a "
+            "point has to reach its edge of the margin.",
             partial(_slacks, loss=lambda m: np.maximum(0, -m)),
         ),
         Mistake(
@@ -184,14 +184,14 @@ slacks = Exercise(
         ),
         Mistake(
             "norm_squared",
-            "You divide the slack by the square of w's length. By (1.1), how much does the score "
+            "Your `distance` is the slack divided by ‖w‖². By (1.1), how much does the score "
             "change for each unit of distance?",
             partial(_slacks, power=2),
         ),
         Mistake(
             "times_norm",
-            "Your distances grow with w. When f has a steeper slope, a shorter move removes the "
-            "same slack.",
+            "Your `distance` is the slack times ‖w‖. When f has a steeper slope, a shorter move "
+            "removes the same slack.",
             partial(_slacks, power=-1),
         ),
     ],
@@ -238,14 +238,14 @@ objectives = Exercise(
     mistakes=[
         Mistake(
             "squared_slacks",
-            'You square the slacks. The "squared l2" penalty of an SVM is the term in w, and each '
-            "unit of slack costs the same as the last.",
+            'Your P holds the squares of the slacks. The "squared l2" penalty of an SVM is the '
+            "term in w, and each unit of slack costs the same as the last.",
             partial(_objectives, loss=lambda m: _hinge(m) ** 2),
         ),
         Mistake(
             "mean_slack",
-            "You average the slacks, which makes C smaller by a factor of n. In (1.7), each unit "
-            "of slack costs the whole of C.",
+            "Your term for the slacks is n times too small, as their average would be. In (1.7), "
+            "each unit of slack costs the whole of C.",
             lambda X, y, W, biases, C: _objectives(X, y, W, biases, C / len(y)),
         ),
         Mistake(
@@ -256,19 +256,19 @@ objectives = Exercise(
         ),
         Mistake(
             "norm_not_squared",
-            "You use the length of w, as in the width of the margin. Look at how it enters (1.7).",
+            "Your term in w is ½‖w‖. Look at how the length of w enters (1.7).",
             partial(_objectives, size=lambda w: norm(w) / 2),
         ),
         Mistake(
             "norm_of_all_lines",
-            "Each line's P includes the weights of all the lines. Without an `axis`, a sum or a "
-            "norm covers the whole matrix.",
+            "Each line's P includes the weights of all the lines. It should depend on its own row "
+            "of `W` alone.",
             lambda X, y, W, biases, C: _objectives(X, y, W, biases, C, lambda _: norm(W) ** 2 / 2),
         ),
         Mistake(
             "price_on_the_weights",
-            "Your C multiplies the term in w, as the `alpha` of ridge regression does. In an SVM "
-            "a larger C means less regularisation.",
+            "In your P, C multiplies the term in w, as the `alpha` of ridge regression does. In an "
+            "SVM a larger C means less regularisation.",
             lambda X, y, W, biases, C: C * _objectives(X, y, W, biases, 1 / C),
         ),
         Mistake(
@@ -285,8 +285,8 @@ objectives = Exercise(
         ),
         Mistake(
             "bias_outside",
-            "Your label multiplies wᵀx but not the bias. The functional margin is the label times "
-            "the whole score.",
+            "In your P, the label multiplies wᵀx but not the bias. The functional margin is the "
+            "label times the whole score.",
             lambda X, y, W, biases, C: _objectives(y[:, None] * X, y**2, W, biases, C),
         ),
         Mistake(
@@ -296,8 +296,7 @@ objectives = Exercise(
         ),
         Mistake(
             "slacks_of_all_lines",
-            "Each line's P includes the slacks of all the lines. Your sum of the slacks needs an "
-            "`axis`.",
+            "Each line's P includes the slacks of all the lines. It should include only its own.",
             lambda X, y, W, biases, C: (
                 (W**2).sum(axis=1) / 2 + C * _hinge(y * (W @ X.T + biases[:, None])).sum()
             ),
@@ -358,8 +357,8 @@ widest_along = Exercise(
         ),
         Mistake(
             "bias_not_rescaled",
-            "You rescale w but not b, and that moves the boundary. A line stays in place only if "
-            "both are multiplied by the same number.",
+            "Your `b` suits `direction` at the length that it came with. A line stays in place "
+            "only if w and b are multiplied by the same number.",
             lambda X, y, direction: (_widest(X, y, direction)[0], -sum(_ends(X, y, direction)) / 2),
         ),
         Mistake(
@@ -382,13 +381,13 @@ widest_along = Exercise(
         Mistake(
             "facing_backwards",
             "Your line is in the right place but faces the wrong way: class +1 gets the negative "
-            "scores. Check the order of your subtraction.",
+            "scores.",
             lambda X, y, direction: tuple(-part for part in _widest(X, y, direction)),
         ),
         Mistake(
             "two_lengths",
-            "You are right only if `direction` has length 1. You measure the gap along a vector "
-            "of one length, and build w from a vector of another.",
+            "Your `w` is the right one times the length of `direction`. That length should have no "
+            "effect on the result.",
             lambda X, y, d: _through(d, *_ends(X, y, d / norm(d))),
         ),
     ],
@@ -480,64 +479,68 @@ descend = Exercise(
     mistakes=[
         Mistake(
             "step_zero",
-            "You have divided by zero, or your numbers have grown to infinity. Step t has the "
-            "size 1/t, and t counts from 1.",
+            "Your code divides by zero, or returns NaN or infinity. Note that step t has the size "
+            "1/t, and t counts from 1.",
         ),
         Mistake(
             "uphill",
-            "Your steps make P grow. A gradient points in the direction in which P rises.",
+            "Your line is close to where steps along the gradient would end. A gradient points in "
+            "the direction in which P rises.",
             partial(_descend, rate=-1, rate_b=-1),
         ),
         Mistake(
             "never_starts",
-            "Your line stays at w = 0, or very near it. The steps should move it from there.",
+            "Your line ends at w = 0, or very near it. At the start every point has slack, so the "
+            "steps should move it from there.",
             partial(_descend, edge=0),
         ),
         Mistake(
             "only_mistakes_pay",
-            "Only misclassified points pull on your line, so nothing keeps the margin empty. A "
-            "point can be on the correct side and still have slack.",
+            "Your line is close to the one that results if only misclassified points pull. A point "
+            "can be on the correct side and still have slack.",
             partial(_descend, edge=1e-12),
         ),
         Mistake(
             "no_shrinking",
-            "You minimise the slacks alone, so nothing asks for a wide margin. The term ½‖w‖² has "
-            "a gradient too.",
+            "Your line is close to where the slopes of the slacks alone would lead. The term "
+            "½‖w‖², which asks for a wide margin, has a gradient too.",
             partial(_descend, shrink=0),
         ),
         Mistake(
             "bias_never_moves",
-            "Your bias stays at zero, so the line must pass through the origin. Equation (1.8) has "
-            "a slope for b as well.",
+            "Your bias ends at zero, or near it, and your line is close to the best one through "
+            "the origin. Equation (1.8) has a slope for b as well.",
             partial(_descend, rate_b=0),
         ),
         Mistake(
             "bias_shrunk",
-            "You shrink b along with w, which moves the line towards the origin. The width of the "
-            "margin does not depend on b, so the objective puts no cost on it.",
+            "Your line is close to the best one for an objective that also has ½b². The width of "
+            "the margin does not depend on b, so P puts no cost on it.",
             partial(_descend, shrink_b=1),
         ),
         Mistake(
             "mean_pull",
-            "You average the pulls over all the points, and so solve the problem for C/n. The "
-            "objective adds the slacks up.",
+            "Your line is close to the one for C/n, which an average over all the points would "
+            "give. The objective adds the slacks up.",
             lambda X, y, C: _descend(X, y, C / len(y)),
         ),
         Mistake(
             "price_ignored",
-            "You find the line for C = 1, whatever C is. It sets how hard each point pulls.",
+            "Your line is close to the one for C = 1, whatever `C` is. It sets how hard each point "
+            "pulls.",
             lambda X, y, C: _descend(X, y, 1),
         ),
         Mistake(
             "bias_uphill",
-            "Your steps in w lower P, but your steps in b raise it. The slope for b in (1.8) has a "
-            "minus sign, and stepping against it adds a second one.",
+            "Your line is close to the one that results if w moves against its slope, but b moves "
+            "along its own. The slope for b in (1.8) has a minus sign, and stepping against it "
+            "adds a second one.",
             partial(_descend, rate_b=-1),
         ),
         Mistake(
             "everyone_pays",
-            "Every point pulls at every step, even from far beyond its edge. The set of points "
-            "with slack changes whenever the line moves.",
+            "Your line is close to the one that results if every point pulls at every step. Only "
+            "the points with slack pull, and that set changes as the line moves.",
             partial(_descend, edge=np.inf),
         ),
     ],

@@ -59,8 +59,8 @@ q_matrix = Exercise(
     mistakes=[
         Mistake(
             "no_labels",
-            "That is `dots` unchanged, but Q needs the labels. If you multiplied by `y` twice, "
-            "both copies ran along the same axis and cancelled.",
+            "That is `dots` unchanged, but Q needs the labels. In NumPy, two flat copies of `y` "
+            "run along the same axis, so their signs cancel.",
             lambda dots, y: dots,
         ),
         Mistake(
@@ -77,20 +77,20 @@ q_matrix = Exercise(
         ),
         Mistake(
             "inner_for_outer",
-            "You have multiplied every entry by n. For a flat array, `y @ y.T` is a single "
-            "number, not a table of all the pairs.",
+            "That is `dots` times n, with no signs. In NumPy, the matrix product of two flat "
+            "arrays is a single number, not a table of all the pairs.",
             lambda dots, y: len(y) * dots,
         ),
         Mistake(
             "matrix_product",
-            "You use a matrix product, which adds up over all the points. An entry of Q involves "
-            "two points and no sum.",
+            "That is the matrix product of the table of signs and `dots`, which adds up over all "
+            "the points. An entry of Q involves two points and no sum.",
             lambda dots, y: np.outer(y, y) @ dots,
         ),
         Mistake(
             "dots_as_inputs",
-            "You treat `dots` as the lesson treated `X`, and so take dot products of dot "
-            "products. They have been taken already, and only the signs are missing.",
+            "Your Q holds dot products of the rows of `dots`. But its entries are dot products "
+            "already, and only the signs are missing.",
             lambda dots, y: _q(dots, y),
         ),
     ],
@@ -137,7 +137,7 @@ kkt_cases = Exercise(
         ),
         Mistake(
             "negative_as_zero",
-            "You have lost the support vectors of class −1. Their entries in `dual_coef_` are "
+            "The support vectors of class −1 come out as 0. Their entries in `dual_coef_` are "
             "negative, but their multipliers are not.",
             lambda support, coef, n, C: _cases(support[coef[0] > 0], coef[:, coef[0] > 0], n, C),
         ),
@@ -155,8 +155,8 @@ kkt_cases = Exercise(
         ),
         Mistake(
             "exact_comparison",
-            "A multiplier that misses C by a rounding error comes out as free. Computed numbers "
-            "are rarely exactly equal, which is why the task gives a tolerance.",
+            "A multiplier that misses C by less than 1e-6 comes out as free. Computed numbers "
+            "carry rounding errors, so the task counts it as bounded.",
             partial(_cases, within=0),
         ),
         Mistake(
@@ -233,20 +233,20 @@ def _solved_with(free: bool) -> list[tuple[Array, Array, Array, float]]:
 _SOME_FREE = [
     Mistake(
         "no_labels",
-        "Your w leaves out the labels, so both classes pull the same way. `alpha` is never "
-        "negative: it is not `dual_coef_`.",
+        "Your w is Σαx, in which both classes pull the same way. `alpha` is never negative: unlike "
+        "`dual_coef_`, it does not include the labels.",
         lambda X, y, alpha, C: (alpha @ X, _line(X, y, alpha, C)[1]),
     ),
     Mistake(
         "all_support_vectors",
-        "You average (2.14) over all the support vectors. It holds only for a point exactly on its "
-        "edge, and a bounded point need not be there.",
+        "Your b is the average of (2.14) over all the support vectors. It holds only for a point "
+        "exactly on its edge, and a bounded point need not be there.",
         partial(_with_bias, lambda on_edge, y, support: on_edge[support].mean()),
     ),
     Mistake(
         "all_points",
-        "Your b is an average over every point, and (2.14) holds only on an edge. A solver's "
-        "1e-10 is greater than 0, but it is not a free multiplier.",
+        "Your b is the average of (2.14) over every point with α > 0, but it holds only on an "
+        "edge. A multiplier within 1e-6 of 0 or of C is not free.",
         lambda X, y, alpha, C: _with_bias(
             lambda on_edge, *_: on_edge[alpha > 0].mean(), X, y, alpha, C
         ),
@@ -261,20 +261,22 @@ _SOME_FREE = [
 _NONE_FREE = [
     Mistake(
         "none_free",
-        "You are right whenever a support vector is free. When none is, (2.14) has no point "
-        "to work from. The task's second paragraph is about that case.",
+        "When no support vector is free, your b is NaN, as the mean of no numbers would be. There "
+        "b has to come from the limits in the task's second paragraph. If you have code for that "
+        "case, check that it runs.",
         partial(_with_bias, lambda *_: np.nan),
     ),
     Mistake(
         "capped_mean",
-        "When no support vector is free, you average over the bounded ones. Each gives only a "
-        "limit on b, as do the points with α = 0, and only the strictest limits matter.",
+        "When no support vector is free, your b is the average of (2.14) over the bounded ones. "
+        "Each gives only a limit on b, as do the points with α = 0, and only the strictest limits "
+        "matter.",
         partial(_with_bias, lambda on_edge, y, support: on_edge[support].mean()),
     ),
     Mistake(
         "loosest_limits",
-        "When no support vector is free, you take the weakest limit on each side. But b has to "
-        "meet every limit at once.",
+        "When no support vector is free, your b is halfway between the weakest limits on the two "
+        "sides. But b has to meet every limit at once.",
         partial(_line, bias=lambda lower, upper: (lower.min() + upper.max()) / 2),
     ),
     Mistake(
@@ -285,8 +287,9 @@ _NONE_FREE = [
     ),
     Mistake(
         "label_ignored",
-        "When no support vector is free, you sort the limits into lower and upper by α alone. The "
-        "label matters too: multiplying an inequality by y = −1 reverses it.",
+        "When no support vector is free, your b is what results if α = 0 always gives a lower "
+        "limit, and α = C an upper one. The label matters too: multiplying an inequality by y = −1 "
+        "reverses it.",
         partial(
             _with_bias,
             lambda on_edge, y, support: (on_edge[~support].max() + on_edge[support].min()) / 2,
@@ -294,8 +297,8 @@ _NONE_FREE = [
     ),
     Mistake(
         "capped_only",
-        "When no support vector is free, you take limits from the bounded points alone. A point "
-        "with α = 0 has a condition on its functional margin too.",
+        "When no support vector is free, your b is the middle of the limits from the bounded "
+        "points alone. A point with α = 0 has a condition on its functional margin too.",
         lambda X, y, alpha, C: _line(X[alpha > 1e-6], y[alpha > 1e-6], alpha[alpha > 1e-6], C),
     ),
 ]
@@ -367,13 +370,14 @@ bracket = Exercise(
         ),
         Mistake(
             "given_w_in_the_dual",
-            "Your `lower` uses the given w. But wᵀw equals αᵀQα only for the w that (2.7) makes "
-            "from this α, and the given one may be any other.",
+            "Your `lower` is Σα − ½wᵀw for the given w. But wᵀw equals αᵀQα only for the w that "
+            "(2.7) makes from this α, and the given one may be any other.",
             lambda X, y, C, w, b, alpha: (alpha.sum() - w @ w / 2, _primal(X, y, C, w, b)),
         ),
         Mistake(
             "dots_for_q",
-            "Your `lower` uses the plain dot products. Q differs from them: it has the labels.",
+            "Your `lower` is what the plain dot products give in place of Q. In Q, an entry "
+            "changes sign if its two labels differ.",
             lambda X, y, C, w, b, alpha: (_dual(X, y**2, alpha), _primal(X, y, C, w, b)),
         ),
         Mistake(
@@ -389,7 +393,7 @@ bracket = Exercise(
         ),
         Mistake(
             "no_half",
-            "Your `lower` subtracts the whole of αᵀQα. Look again at what was left in step 3.",
+            "Your `lower` is Σα − αᵀQα. Look again at what was left in step 3.",
             lambda X, y, C, w, b, alpha: (
                 2 * _dual(X, y, alpha) - alpha.sum(),
                 _primal(X, y, C, w, b),
@@ -397,8 +401,8 @@ bracket = Exercise(
         ),
         Mistake(
             "line_from_alpha",
-            "Your `upper` uses the w that (2.7) makes from `alpha`. That is some line's P, but "
-            "the task asks about the line that you were given.",
+            "Your `upper` is P for the w that (2.7) makes from `alpha`. The task asks about the "
+            "line that you were given.",
             lambda X, y, C, w, b, alpha: (_dual(X, y, alpha), _primal(X, y, C, (alpha * y) @ X, b)),
         ),
         Mistake(
@@ -466,26 +470,27 @@ squared_slack_dual = Exercise(
         ),
         Mistake(
             "cap_kept",
-            "Your objective is right, but you still keep α at or below C. That bound came from "
-            "μ ≥ 0, and this problem has no μ.",
+            "Your multipliers solve the new dual with the extra bound α ≤ C. In the lesson that "
+            "bound came from μ ≥ 0, and this problem has no μ.",
             partial(_squared, bounded=True),
         ),
         Mistake(
             "term_too_large",
-            "Your new term is twice as large as it should be. Differentiate Cξ² with care, put ξ "
-            "back into both places where it appears, and remember the ½ in front of αᵀQα.",
+            "Your multipliers are those for a new term that is twice as large as it should be. "
+            "Exercise 02.6 checks that term. Inside ½αᵀ(…)α, it is halved along with Q.",
             partial(_squared, diagonal=lambda C: 1 / C),
         ),
         Mistake(
             "term_too_small",
-            "Your new term is half what it should be. If you have moved it inside ½αᵀ(…)α, it is "
-            "now halved along with Q.",
+            "Your multipliers are those for a new term that is half what it should be. If you have "
+            "moved it inside ½αᵀ(…)α, it is now halved along with Q.",
             partial(_squared, diagonal=lambda C: 1 / (4 * C)),
         ),
         Mistake(
             "missing_brackets",
-            "Your new term grows with C, but costly slack should bring you closer to the hard "
-            "margin, which has no such term. Python reads `a / 2 * C` as (a / 2) × C.",
+            "Your multipliers are those for a new term that grows with C. But costly slack should "
+            "bring you closer to the hard margin, which has no such term. Python reads `a / 2 * C` "
+            "as (a / 2) × C.",
             partial(_squared, diagonal=lambda C: C / 2),
         ),
         Mistake(
@@ -507,23 +512,25 @@ squared_slack_dual = Exercise(
         ),
         Mistake(
             "runs_away",
-            "Your multipliers grow without limit. The right dual has a highest D, at finite "
-            "multipliers.",
+            "Some of your multipliers are more than 10,000 in size, as happens when an objective "
+            "has no minimum. The right dual has a highest D, at much smaller multipliers.",
         ),
         Mistake(
             "hard_margin",
-            "That is the dual of the hard margin: it has no C. The slacks' part of the Lagrangian "
-            "is no longer zero at its bottom, so it leaves a term in D.",
+            "On a problem with three points, your multipliers are those of the hard margin, which "
+            "has no C. With squares, the slacks' part of the Lagrangian is not zero at its bottom, "
+            "so it leaves a term in D.",
         ),
         Mistake(
             "added_everywhere",
-            "You add your new number to every entry of Q. The new term has each α times itself, "
-            "and no product of two different ones.",
+            "Your multipliers are those for Q with a number added to every entry. The new term has "
+            "each α times itself, and no product of two different ones.",
             lambda X, y, C: _solve(_q(X, y) + 1 / (2 * C), y),
         ),
         Mistake(
             "dots_for_q",
-            "You use the plain dot products. Q differs from them: it has the labels.",
+            "Your multipliers are those for the plain dot products in place of Q. In Q, an entry "
+            "changes sign if its two labels differ.",
             lambda X, y, C: _solve(X @ X.T + np.eye(len(y)) / (2 * C), y),
         ),
         Mistake(

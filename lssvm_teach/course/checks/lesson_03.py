@@ -31,8 +31,8 @@ default_gamma = Exercise(
     mistakes=[
         Mistake(
             "by_column",
-            "You take the variance of each column on its own. That would be better, as it ignores "
-            'a shift, but `"scale"` treats all the entries as one list.',
+            "Your gamma comes from the variance of each column on its own. That would be better, "
+            'as it ignores a shift, but `"scale"` treats all the entries as one list.',
             lambda X: 1 / X.var(axis=0).sum(),
         ),
         Mistake(
@@ -42,14 +42,14 @@ default_gamma = Exercise(
         ),
         Mistake(
             "standard_deviation",
-            "You divide by a standard deviation. Gamma multiplies a squared distance, so it has "
-            "to cancel squared units.",
+            "Your gamma has the standard deviation in its denominator. Gamma multiplies a squared "
+            "distance, so it has to cancel squared units.",
             lambda X: 1 / (X.shape[1] * X.std()),
         ),
         Mistake(
             "rows_for_features",
-            "You count the rows. A squared distance is a sum over the features, and does not "
-            "grow when there are more points.",
+            "Your gamma has the number of rows in its denominator. A squared distance is a sum "
+            "over the features, and does not grow when there are more points.",
             lambda X: 1 / (len(X) * X.var()),
         ),
         Mistake(
@@ -65,14 +65,13 @@ default_gamma = Exercise(
         ),
         Mistake(
             "two_features",
-            "Your answer is right only for two features. The 2 in the lesson's cell was the "
-            "number of columns of the moons.",
+            "Your gamma is the one for two features, however many columns `X` has.",
             lambda X: 1 / (2 * X.var()),
         ),
         Mistake(
             "features_not_counted",
-            "You use the spread, but not the number of features. Each one adds a term to a squared "
-            "distance.",
+            "Your gamma depends on the spread, but not on the number of features. Each one adds a "
+            "term to a squared distance.",
             lambda X: 1 / X.var(),
         ),
         Mistake(
@@ -133,12 +132,12 @@ vectorised_rbf = Exercise(
         ),
         Mistake(
             "lengths_not_squared",
-            "You add the lengths of x and z. But xᵀx is the square of a length.",
+            "Your exponent holds the lengths of x and z. But xᵀx is the square of a length.",
             partial(_expanded, power=1),
         ),
         Mistake(
             "cross_term_added",
-            "You have computed ‖x + z‖². Points that lie in the same direction should come out "
+            "Your exponent holds ‖x + z‖². Points that lie in the same direction should come out "
             "closer together, not further apart.",
             partial(_expanded, cross=2),
         ),
@@ -154,19 +153,19 @@ vectorised_rbf = Exercise(
         ),
         Mistake(
             "fixed_gamma",
-            "You do not use `gamma_sk`. The 0.5 in the lesson's formula was only the value that "
-            "it chose there.",
+            "Your kernel is the one for a gamma of 0.5, whatever `gamma_sk` is.",
             lambda X, Z, g: _rbf(X, Z, 0.5),
         ),
         Mistake(
             "summed_over_all_rows",
-            "You add up the squares of the whole array. Each row has a squared length of its own.",
+            "Each of your exponents holds the squared lengths of all the rows. It should hold only "
+            "those of its own x and z.",
             lambda X, Z, g: np.exp(-g * ((X**2).sum() + (Z**2).sum() - 2 * X @ Z.T)),
         ),
         Mistake(
             "matrices_for_lengths",
-            "`X @ X.T` compares every row of X with every other. The term xᵀx needs each row only"
-            " with itself.",
+            "Your exponent holds dot products between different rows of `X`, as `X @ X.T` does. "
+            "The term xᵀx needs each row only with itself.",
             lambda X, Z, g: np.exp(-g * (X @ X.T + Z @ Z.T - 2 * X @ Z.T)),
         ),
         Mistake(
@@ -235,8 +234,8 @@ quadratic_map = Exercise(
     mistakes=[
         Mistake(
             "no_factors",
-            "You have the right terms, all with weight 1. Multiply out (1 + xᵀz)²: some of its "
-            "terms appear twice.",
+            "Your dot products have the right terms, all with weight 1. Multiply out (1 + xᵀz)²: "
+            "some of its terms appear twice.",
             lambda X: _features(X, linear=1, cross=1),
         ),
         Mistake(
@@ -247,14 +246,14 @@ quadratic_map = Exercise(
         ),
         Mistake(
             "no_products",
-            "No column mixes two different features, so your map could not solve XOR. The square "
-            "of a sum is more than the sum of the squares.",
+            "No term of your dot products mixes two different features, so your map could not "
+            "solve XOR. The square of a sum is more than the sum of the squares.",
             lambda X: _features(X, cross=0),
         ),
         Mistake(
             "products_twice",
-            "Each product of two different features counts double. The factor √2 already stands "
-            "for both orders of the pair.",
+            "Each product of two different features counts twice as much as it should. One column "
+            "with the factor √2 is enough for both orders of the pair.",
             lambda X: _features(X, pairs=permutations),
         ),
         Mistake(
@@ -275,14 +274,14 @@ quadratic_map = Exercise(
         ),
         Mistake(
             "squares_twice",
-            "The squares count too much. They have columns of their own, and your products also "
-            "pair each feature with itself.",
+            "The square of each feature counts three times in your dot products. In (xᵀz)², a "
+            "feature meets itself only once.",
             lambda X: _features(X, pairs=combinations_with_replacement),
         ),
         Mistake(
             "neighbours_only",
-            "You multiply each feature only by the next. In (xᵀz)², the first also meets the "
-            "third.",
+            "Your dot products mix each feature only with its neighbours. In (xᵀz)², the first "
+            "also meets the third.",
             lambda X: _features(X, pairs=lambda columns, _: pairwise(columns)),
         ),
     ],
@@ -341,14 +340,15 @@ gram_test = Exercise(
     mistakes=[
         Mistake(
             "entries_for_eigenvalues",
-            "You look at the signs of the entries. A dot product may well be negative, and a "
-            "matrix of positive entries may still make βᵀKβ negative.",
+            "On these tests, you pass a symmetric matrix exactly when it has no negative entry. A "
+            "dot product may well be negative, and a matrix of positive entries may still make "
+            "βᵀKβ negative.",
             lambda K: _symmetric(K) and K.min() >= 0,
         ),
         Mistake(
             "symmetry_only",
-            "You pass every symmetric matrix. Some of them would give a vector a negative "
-            "squared length: see (3.6).",
+            "You pass every symmetric matrix in these tests. Some of them would give a vector a "
+            "negative squared length: see (3.6).",
             _symmetric,
         ),
         Mistake(
@@ -378,14 +378,15 @@ gram_test = Exercise(
         ),
         Mistake(
             "determinant",
-            "You use the determinant. That is the product of the eigenvalues, so two negative ones "
-            "give a positive result.",
+            "On these tests, your answers follow the determinant. That is the product of the "
+            "eigenvalues, so it can hide a negative one behind a zero or a second negative one.",
             lambda K: _symmetric(K) and np.linalg.det(K) >= -1e-8 * abs(K).max(),
         ),
         Mistake(
             "tiny_and_lopsided",
             "Nearly. You pass 1e-12 × [[2, 1], [0, 2]], which is far from symmetric for its size. "
-            "Your test of symmetry has a fixed tolerance, as `np.allclose` does by default.",
+            "The tolerance for symmetry must shrink with K. The default `atol` of `np.allclose`, "
+            "for example, does not.",
         ),
     ],
     hints=[
@@ -458,8 +459,8 @@ words = Exercise(
     mistakes=[
         Mistake(
             "new_against_new",
-            "You compare the new items with each other. The model knows only its training items, "
-            "and (3.4) is a sum over those.",
+            "Your scores come from the kernel between the new items themselves. The model knows "
+            "only its training items, and (3.4) is a sum over those.",
             lambda k, train, y, new, C: _fit(k, train, y, C).decision_function(_table(k, new, new)),
         ),
         Mistake(
@@ -472,20 +473,20 @@ words = Exercise(
         ),
         Mistake(
             "support_columns_only",
-            "You pass columns for the support vectors alone. `SVC` picks those out by their "
-            "places in the training list, so it needs the others to be there too.",
+            "`SVC` gets only as many columns as it has support vectors. It picks those out by "
+            "their places in the training list, so it needs a column for every training item.",
             _support_columns_only,
         ),
         Mistake(
             "matrix_as_features",
-            "Your `SVC` treats the rows of your matrix as features, and applies its default RBF "
-            "kernel to them. It has not been told that these are kernel values already.",
+            "Your scores are those of an RBF kernel that takes the rows of the kernel matrix as "
+            "features. `SVC` does that unless it is told that they are kernel values already.",
             lambda k, train, y, new, C: _scores(k, train, y, new, C, "rbf"),
         ),
         Mistake(
             "kernel_passed_to_svc",
-            "`SVC` is being given the items themselves. It would call a kernel function with two "
-            "whole matrices, and this one compares two single items. Use the lesson's other way.",
+            "The items themselves are being read as numbers. `SVC` tries that with whatever it is "
+            "given, so it needs a matrix of kernel values in their place.",
             lambda k, train, y, new, C: SVC(kernel=k, C=C).fit(train, y).decision_function(new),
         ),
         Mistake(
@@ -501,14 +502,14 @@ words = Exercise(
         ),
         Mistake(
             "kernel_ignored",
-            "You always use `shared_pairs`. The checker passes in other kernels, through the "
-            "argument `kernel`.",
+            "Your scores are those for `shared_pairs`, whichever `kernel` you are given. The "
+            "checker passes in other kernels.",
             lambda k, *rest: _scores(_shared_pairs, *rest),
         ),
         Mistake(
             "whole_lists",
-            "You give `SVC` one number where it wants a matrix. This `kernel` compares two single "
-            "items, and not two lists of them.",
+            "`SVC` gets one number where it wants a matrix. One call of `kernel` compares two "
+            "single items, and gives one entry of that matrix.",
             lambda k, train, y, new, C: SVC(kernel="precomputed").fit(k(train, train), y),
         ),
     ],

@@ -62,7 +62,7 @@ clipping_box = Exercise(
     mistakes=[
         Mistake(
             "one_point_only",
-            "You keep β_i in the box, but β_j moves too, and may meet a bound first.",
+            "Your range keeps β_i in the box, but β_j moves too, and may meet a bound first.",
             lambda b_i, b_j, y_i, y_j, C: _limits(b_i, y_i, C),
         ),
         Mistake(
@@ -72,20 +72,20 @@ clipping_box = Exercise(
         ),
         Mistake(
             "box_of_alpha",
-            "You keep both coefficients between 0 and C. That is the box for α. Where β may lie "
-            "depends on the label.",
+            "Your range keeps both coefficients between 0 and C. That is the box for α. Where β "
+            "may lie depends on the label.",
             lambda b_i, b_j, y_i, y_j, C: _range(b_i, b_j, 1, 1, C),
         ),
         Mistake(
             "no_wall_at_zero",
-            "You let a coefficient run all the way from −C to C. If β crossed zero, its α would "
-            "be negative.",
+            "Your range lets a coefficient run all the way from −C to C. If β crossed zero, its α "
+            "would be negative.",
             lambda b_i, b_j, y_i, y_j, C: _overlap((-C - b_i, C - b_i), (b_j - C, b_j + C)),
         ),
         Mistake(
             "further_wall",
-            "You go on to the further of the two bounds. There, one coefficient has already left "
-            "the box. The step must suit both.",
+            "Each end of your range is the further of two limits. There, one coefficient has "
+            "already left the box. The step must suit both.",
             lambda b_i, b_j, y_i, y_j, C: (
                 min(_limits(b_i, y_i, C)[0], -_limits(b_j, y_j, C)[1]),
                 max(_limits(b_i, y_i, C)[1], -_limits(b_j, y_j, C)[0]),
@@ -99,7 +99,7 @@ clipping_box = Exercise(
         ),
         Mistake(
             "symmetric",
-            "Your `lowest` is just minus your `highest`. But a step backwards moves each "
+            "Your `lowest` is minus the highest allowed t. But a step backwards moves each "
             "coefficient towards its other bound, which may be nearer or further away.",
             lambda *pair: (-_range(*pair)[1], _range(*pair)[1]),
         ),
@@ -119,8 +119,8 @@ clipping_box = Exercise(
         ),
         Mistake(
             "one_label",
-            "You give both coefficients the interval of point i. Each has its own label, and so "
-            "its own bounds.",
+            "Your range keeps both coefficients in the interval of point i. Each has its own "
+            "label, and so its own bounds.",
             lambda b_i, b_j, y_i, y_j, C: _range(b_i, b_j, y_i, y_i, C),
         ),
     ],
@@ -201,8 +201,8 @@ one_step = Exercise(
         ),
         Mistake(
             "unsigned",
-            "Your residuals use Kα. In the model, each point's kernel is weighted by its label "
-            "as well as its multiplier.",
+            "Your step is the one for the residuals y − Kα. In the model, each point's kernel is "
+            "weighted by its label as well as its multiplier.",
             partial(_step, slip="unsigned"),
         ),
         Mistake(
@@ -212,8 +212,8 @@ one_step = Exercise(
         ),
         Mistake(
             "clipped_separately",
-            "You push each multiplier back into the box on its own. Then the two have moved by "
-            "different amounts, and yᵀα is no longer zero.",
+            "Your result is the full step, with each multiplier then moved back into the box on "
+            "its own. The two can then move by different amounts, so that yᵀα is no longer zero.",
             lambda K, y, alpha, C, i, j: _step(K, y, alpha, C, i, j, "unclipped").clip(0, C),
         ),
         Mistake(
@@ -224,19 +224,20 @@ one_step = Exercise(
         ),
         Mistake(
             "unit_diagonal",
-            "Your η takes K_ii and K_jj to be 1. They are for the RBF kernel, but not for others.",
+            "Your step is the one for η = 2 − 2K_ij. K_ii and K_jj are 1 for the RBF kernel, but "
+            "not for every kernel.",
             partial(_step, slip="unit_diagonal"),
         ),
         Mistake(
             "no_2",
-            "Your η is not the squared distance between the two points: it would not be zero for "
-            "twins. Count the off-diagonal entries in ΔᵀKΔ.",
+            "Your step is the one for η = K_ii + K_jj − K_ij, which would not be zero for twins. "
+            "Count the off-diagonal entries in ΔᵀKΔ.",
             partial(_step, slip="no_2"),
         ),
         Mistake(
             "twins",
-            "Your step is right except for twins, where η = 0. There J is a straight line in t. "
-            "It has no lowest point, but it still has a best allowed point.",
+            "Your step passes the other tests, but not the one with twins, where η = 0. There J is "
+            "a straight line in t. It has no lowest point, but it still has a best allowed point.",
         ),
         Mistake(
             "uphill",
@@ -252,7 +253,7 @@ one_step = Exercise(
         ),
         Mistake(
             "step_added_to_alpha",
-            "You add the step to α_i and take it from α_j. It is a step in β, and for a negative "
+            "Your α_i changes by t, and your α_j by −t. But t is a step in β, and for a negative "
             "point α goes the other way.",
             lambda K, y, alpha, *rest: alpha + y * (_step(K, y, alpha, *rest) - alpha),
         ),
@@ -311,47 +312,51 @@ violating_pair = Exercise(
     mistakes=[
         Mistake(
             "walls_ignored",
-            "You take the extreme residuals among all the points. One of them may be at the "
+            "Your pair has the extreme residuals among all the points. One of them may be at the "
             "bound in its way. Then the step has length zero, and the solver picks it every time.",
             lambda K, y, alpha, C: _extremes(y - K @ (y * alpha), y != 0, y != 0),
         ),
         Mistake(
             "alpha_for_beta",
-            "You ask whether α can rise or fall. The step moves β, and for a negative point the "
-            "two go in opposite directions.",
+            "Your i is the best point whose α can rise, and your j the best whose α can fall. The "
+            "step moves β, and for a negative point the two go in opposite directions.",
             lambda K, y, alpha, C: _extremes(y - K @ (y * alpha), alpha < C, alpha > 0),
         ),
         Mistake(
             "place_in_subset",
-            "You find the right residuals, but return their places in a shortened array. Once "
-            "you drop some points, the rest get new numbers.",
+            "Your numbers are the places of the right points among those that can rise, or fall. "
+            "The task asks for their numbers among all the points.",
             _pair_in_subsets,
         ),
         Mistake(
             "unsigned",
-            "Your residuals use Kα. Equation (4.2) needs the coefficients with their signs.",
+            "Your pair is the one for the residuals y − Kα. Equation (4.2) needs the coefficients "
+            "with their signs.",
             lambda K, y, alpha, C: _extremes(y - K @ alpha, *_demands(K, y, alpha, C)[1:]),
         ),
         Mistake(
             "gradient_for_residual",
-            "Your residuals have the wrong sign. Kβ − y is the gradient of J, along which J rises.",
+            "Your i has the smallest residual among the points that can rise, and your j the "
+            "largest among those that can fall. With r = y − Kβ, that pair is the least violating "
+            "one.",
             lambda K, y, alpha, C: _extremes(K @ (y * alpha) - y, *_demands(K, y, alpha, C)[1:]),
         ),
         Mistake(
             "masked_by_zeros",
-            "You exclude points by making their residuals zero. But zero can still be the "
-            "largest or the smallest.",
+            "Your pair is the one that results if an excluded point has a residual of zero. But "
+            "zero can still be the largest or the smallest.",
             _pair_masked_by_zeros,
         ),
         Mistake(
             "box_of_alpha",
-            "You compare β with 0 and C. Those are the bounds of a positive point only.",
+            "Your pair is the one that results if every β lies between 0 and C. Those are the "
+            "bounds of a positive point only.",
             lambda K, y, alpha, C: _extremes(y - K @ (y * alpha), y * alpha < C, y * alpha > 0),
         ),
         Mistake(
             "same_infinity",
-            "Your j is a point that cannot fall. Minus infinity keeps a point from being the "
-            "largest, but makes it the smallest.",
+            "Your j is the first point that cannot fall. To be left out of a search for the "
+            "smallest value, a point needs a value above all the others.",
             lambda *state: (_pair(*state)[0], _demands(*state)[2].argmin()),
         ),
     ],
@@ -453,7 +458,11 @@ solver = Exercise(
             "never_moved",
             "Every α is still zero. At the start the gap is 2, so the solver should take a step.",
         ),
-        Mistake("returns_beta", "You return β, with the labels' signs. The task asks for α."),
+        Mistake(
+            "returns_beta",
+            "Your `alpha` has the signs of the labels, as β does. The task asks for α, which is "
+            "never negative.",
+        ),
         Mistake(
             "outside_the_box",
             "Some α lies outside 0 ≤ α ≤ C. Every step must keep both of its multipliers inside.",
@@ -475,33 +484,34 @@ solver = Exercise(
         ),
         Mistake(
             "no_free_point",
-            "Your α is right, but your b is not. No point is free here, so only the lower and "
-            "upper limits (4.8) say where b may lie.",
+            "Your α is right on this problem, but your b is not. No point is free here, so only "
+            "the lower and upper limits (4.8) say where b may lie.",
         ),
         Mistake(
             "bias_negated",
-            "Your α is right, and your b has the wrong sign. The model adds b to the kernel sum: "
-            "see (4.2).",
+            "Your α is right on this problem. Your b is outside the limits (4.8), but −b is inside "
+            "them. The model adds b to the kernel sum: see (4.2).",
         ),
         Mistake(
             "bias_from_all_support",
-            "Your α is right, but you average the residuals of all the support vectors. One with "
-            "α = C need not have f(x) = y, so it only limits b from one side.",
+            "Your α is right on this problem, but your b is the average residual of all the "
+            "support vectors. One with α = C need not have f(x) = y, so it only limits b from one "
+            "side.",
         ),
         Mistake(
             "wrong_bias",
-            "Your α is right, but your b is not between the largest lower limit and the smallest "
-            "upper limit (4.8).",
+            "Your α is right on this problem, but your b is not between the largest lower limit "
+            "and the smallest upper limit (4.8).",
         ),
         Mistake(
             "integers",
-            "One of your arrays holds integers, so it cannot take a fraction of a step. `y` is an "
-            "array of integers.",
+            "One of your arrays holds integers, so it cannot take a fraction of a step. `y` holds "
+            "integers, and in NumPy an array made from it often does too.",
         ),
         Mistake(
             "past_the_optimum",
             "Your α is right on the earlier problems, but leaves the box on one that has no free "
-            "point. There the gap ends far below zero, and the solver should stop.",
+            "point. At its optimum the gap is far below zero, which also counts as at most `tol`.",
         ),
     ],
     hints=[
@@ -559,8 +569,8 @@ better_partner = Exercise(
         ),
         Mistake(
             "longest_step",
-            "You choose the longest step t*. A long step down a gentle slope may gain little. "
-            "Put t* into (4.3) to see what it gains.",
+            "Your j is the one with the longest step t*. A long step down a gentle slope may gain "
+            "little. Put t* into (4.3) to see what it gains.",
             partial(_partner, power=1),
         ),
         Mistake(
@@ -577,38 +587,40 @@ better_partner = Exercise(
         ),
         Mistake(
             "place_in_subset",
-            "You find the right point, but return its place among the candidates, and not its "
-            "number among all the points.",
+            "Your number is the place of the right point among the candidates. The task asks for "
+            "its number among all the points.",
             lambda K, r, can_fall, i: (can_fall & (r < r[i]))[: _partner(K, r, can_fall, i)].sum(),
         ),
         Mistake(
             "smallest_fall",
-            "You choose the partner with which J decreases least. The change in J is negative, and "
-            "the best change is the most negative.",
+            "Your j is the candidate with which J decreases least. The best one has the largest "
+            "decrease, which is the most negative change in J.",
             lambda *choice: np.nanargmin(_falls(*choice)),
         ),
         Mistake(
             "unit_diagonal",
-            "Your η takes K_ii and K_jj to be 1. They are for the RBF kernel, but not for others.",
+            "Your j is the best one for η = 2 − 2K_ij. K_ii and K_jj are 1 for the RBF kernel, but "
+            "not for every kernel.",
             lambda K, *rest: _partner(K + np.diag(1 - K.diagonal()), *rest),
         ),
         Mistake(
             "own_diagonal_twice",
-            "Your η has K_ii in it twice. Each candidate has its own diagonal entry.",
+            "Your j is the best one for η = 2K_ii − 2K_ij. Each candidate has its own diagonal "
+            "entry.",
             lambda K, r, can_fall, i: _partner(K + np.diag(K[i, i] - K.diagonal()), r, can_fall, i),
         ),
         Mistake(
             "times_eta",
-            "You multiply by η, so you prefer the narrowest parabolas. In Python, `a / 2 * eta` "
-            "divides by 2 alone.",
+            "Your j has the largest (r_i − r_j)² times η. But a large η means a narrow parabola, "
+            "which gains less. In Python, `a / 2 * eta` divides by 2 alone.",
             lambda K, r, can_fall, i: np.nanargmax(
                 _falls(K, r, can_fall, i) * _eta(K, i, np.arange(len(r))) ** 2
             ),
         ),
         Mistake(
             "itself",
-            "You return i itself. Its η is zero, 0/0 is NaN, and `argmax` picks a NaN. "
-            "Multiplying by a mask does not remove one.",
+            "You return i itself, which is not a candidate. Its η is zero, and 0/0 is NaN. In "
+            "NumPy, `argmax` and `argmin` pick a NaN, even one that was multiplied by zero.",
             lambda K, r, can_fall, i: i,
         ),
     ],

@@ -58,14 +58,14 @@ largest_nu = Exercise(
         ),
         Mistake(
             "all_rows",
-            "That is right for two classes, but with more you divide by the number of all the "
-            "rows. Each of `NuSVC`'s models sees only two classes.",
+            "That is right for two classes. With more, it is twice the smallest class's share of "
+            "all the rows, but each of `NuSVC`'s models sees only two classes.",
             _of_counts(lambda counts: 2 * counts.min() / counts.sum()),
         ),
         Mistake(
             "two_rarest",
-            "You compare the two rarest classes. A pair has a low limit when it is imbalanced, "
-            "not when it is small.",
+            "That is the limit of the two rarest classes. A pair has a low limit when it is "
+            "imbalanced, not when it is small.",
             _of_counts(lambda counts: float(_limit(*np.sort(counts)[:2]))),
         ),
         Mistake(
@@ -76,14 +76,14 @@ largest_nu = Exercise(
         ),
         Mistake(
             "first_two",
-            "You look only at the first two classes. `NuSVC` trains a model for every pair, and "
-            "any of them can be infeasible.",
+            "That is the limit of the two classes that sort first. `NuSVC` trains a model for "
+            "every pair, and any of them can be infeasible.",
             _of_counts(lambda counts: float(_limit(*counts[:2]))),
         ),
         Mistake(
             "labels_assumed",
-            "You count the labels −1 and +1, but here the classes may have any names, and there "
-            "may be more than two.",
+            "Your limit is right for the labels −1 and +1, and 0 on the other tests. The classes "
+            "may have any names, and there may be more than two.",
             lambda y: 2 * min(np.sum(y == 1), np.sum(y == -1)) / len(y),
         ),
     ],
@@ -125,50 +125,50 @@ bounds = Exercise(
     mistakes=[
         Mistake(
             "misclassified",
-            "You count the misclassified points. A point on the right side of the boundary is a "
-            "margin error too, if it lies inside the margin.",
+            "Your `margin_errors` is the fraction of misclassified points. A point on the correct "
+            "side of the boundary is a margin error too, if it lies inside the margin.",
             lambda model, X, y: _bounds(model, X, y, bar=0),
         ),
         Mistake(
             "raw_labels",
-            "You multiply the scores by the labels themselves. A label such as 0 or 8 is a name, "
-            "and y f(x) needs the sign of each point's class.",
+            "Your `margin_errors` is what the labels themselves give as y in y f(x). A label such "
+            "as 0 or 8 is a name, and y must be the sign of the point's class.",
             lambda model, X, y: _bounds(model, X, y, signs=y),
         ),
         Mistake(
             "labels_0_and_1",
-            "That works for the labels 0 and 1, but they may be any two integers. The model knows "
-            "which is which.",
+            "Your `margin_errors` is what 2 × label − 1 gives as y in y f(x). That is a sign only "
+            "for the labels 0 and 1, and they may be any two integers.",
             lambda model, X, y: _bounds(model, X, y, signs=2 * y - 1),
         ),
         Mistake(
             "labels_ignored",
-            "You count the points between the two edges. A point beyond the other class's edge "
-            "has slack too, and the size of its score will not show that.",
+            "Your `margin_errors` counts only the points between the two edges. A point beyond the "
+            "other class's edge has slack too, and the size of its score will not show that.",
             lambda model, X, y: _bounds(model, X, y, signs=np.sign(model.decision_function(X))),
         ),
         Mistake(
             "classes_swapped",
-            "You have given each class the other's sign, so the best points count as the worst. "
-            "Which of `classes_` does a positive score stand for?",
+            "Your `margin_errors` is the one for the opposite sign of y f(x), so the best points "
+            "count as the worst. Which of `classes_` does a positive score stand for?",
             lambda model, X, y: _bounds(model, X, y, signs=np.where(y == y.max(), -1, 1)),
         ),
         Mistake(
             "no_allowance",
-            "You count some points that lie on an edge and give 0.99999, because the solver is "
-            "not exact. So the task counts only a slack of more than 0.001.",
+            "Your `margin_errors` includes some points that lie on an edge and give 0.99999, "
+            "because the solver is not exact. So the task counts only a slack of more than 0.001.",
             lambda model, X, y: _bounds(model, X, y, bar=1),
         ),
         Mistake(
             "allowance_backwards",
-            "Your 0.001 has the wrong sign, so you count all the points on an edge. They "
-            "are support vectors, but they have no slack.",
+            "Your `margin_errors` equals the fraction of support vectors. Those on an edge have no "
+            "slack, and the task counts only a slack of more than 0.001.",
             lambda model, X, y: _bounds(model, X, y, bar=1.001),
         ),
         Mistake(
             "classes_counted",
-            "Your number of support vectors is the same for every model. It should count the "
-            "training points whose multiplier is not zero.",
+            "Your `support_vectors` is 2/n for every model, and 2 is the number of classes. It "
+            "should count the training points whose multiplier is not zero.",
             lambda model, X, y: (_bounds(model, X, y)[0], 2 / len(y)),
         ),
         Mistake(
@@ -218,19 +218,21 @@ matching_C = Exercise(
         ),
         Mistake(
             "signed_sum",
-            "You always get zero. That is the sum of `dual_coef`, which carries the signs of the "
-            "labels, so that yᵀα = 0 makes its entries cancel.",
+            "Your result is always zero. Note that the entries of `dual_coef` carry the signs of "
+            "the labels, so yᵀα = 0 makes them add up to zero.",
             lambda dual_coef, nu, n: dual_coef.sum() / (nu * n),
         ),
         Mistake(
             "support_vectors_only",
-            "You average over the support vectors. The budget in (5.3) is set by all the training "
-            "points, including those with α = 0, which `dual_coef` leaves out.",
+            "Your C has the number of support vectors in the place of n. The budget in (5.3) is "
+            "set by all the training points, including those with α = 0, which `dual_coef` leaves "
+            "out.",
             lambda dual_coef, nu, n: np.abs(dual_coef).mean() / nu,
         ),
         Mistake(
             "one_class",
-            "Your C is half of what it should be. Each class uses only half of the budget νn.",
+            "Your C is half of what it should be. The budget νn is the sum of the αs of both "
+            "classes, and each class has half of it.",
             lambda dual_coef, nu, n: dual_coef[dual_coef > 0].sum() / (nu * n),
         ),
         Mistake(
@@ -341,43 +343,46 @@ line_of_svc = Exercise(
         ),
         Mistake(
             "squared_hinge",
-            "Your model still squares the slacks, as `LinearSVC` does by default. `SVC` uses their "
-            "plain sum.",
+            "Your `w` matches the one for squared slacks, which `LinearSVC` uses by default. `SVC` "
+            "uses their plain sum.",
         ),
         Mistake(
             "bias_has_a_price",
-            "The loss is right, but b is still being pulled towards zero. With imbalanced classes "
-            "the best line does not pass through the origin, even on centred data. So the "
+            "Your `w` matches the one for a penalty that pulls b towards zero. With imbalanced "
+            "classes the best line does not pass through the origin, even on centred data. So the "
             "penalty on b has to be made smaller.",
         ),
         Mistake(
             "no_intercept",
-            "Your line passes through the centre of the data. Leaving out the intercept does not "
-            "just remove the penalty on b: it fixes b at zero.",
+            "Your `w` matches that of the best line through the centre of the data. `SVC`'s line "
+            "need not pass there: b should have no penalty, but it should not be fixed at zero.",
         ),
         Mistake(
             "intercept_rescaled",
-            "Your `w` is right, but your `b` is far too large. `intercept_` is already b: "
-            "`LinearSVC` has multiplied it by `intercept_scaling` for you.",
+            "Your `w` is right on this problem, but your `b` is too far from zero. Note that "
+            "`intercept_` is already b: `LinearSVC` has multiplied it by `intercept_scaling` for "
+            "you.",
         ),
         Mistake(
             "class_weights",
-            "You weight the classes. The `SVC` that you are matching does not, even if they are "
-            "imbalanced.",
+            "Your `w` matches the one for balanced class weights. The `SVC` that you are matching "
+            "has none, even if the classes are imbalanced.",
         ),
         Mistake(
             "default_C",
-            "That is the line for C = 1. The `C` that you were given never reaches the model.",
+            "Your `w` matches the one for C = 1, and not for the `C` that you were given.",
         ),
         Mistake(
             "standardised",
-            "You divide the features by their spread. That is often wise, but it changes what ‖w‖ "
-            "measures, and so gives another line than `SVC` finds on `X`.",
+            "Your `w` matches the one for features that are divided by their spread. That is often "
+            "wise, but it changes what ‖w‖ measures, and so gives another line than `SVC` finds on "
+            "`X`.",
         ),
         Mistake(
             "not_centred",
-            "It works near the origin, but not far from it. There b has to be huge, so even a "
-            "small penalty changes the line, and the solver converges slowly.",
+            "Your line is right on centred data, but your `w` is not on data far from the origin. "
+            "There b has to be huge, so even a small penalty on b changes the line, and the solver "
+            "converges slowly.",
         ),
         Mistake(
             "not_moved_back",
@@ -386,8 +391,8 @@ line_of_svc = Exercise(
         ),
         Mistake(
             "moved_the_wrong_way",
-            "Your `w` is right, but you correct `b` in the wrong direction. Multiply out "
-            "wᵀ(x − centre) + b, and check the sign.",
+            "Your `w` is right, but your `b` differs from that of the centred data in the wrong "
+            "direction. Multiply out wᵀ(x − centre) + b, and check the sign.",
         ),
     ],
     hints=[
