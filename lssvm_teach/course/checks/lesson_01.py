@@ -9,6 +9,7 @@ from numpy.linalg import norm
 from sklearn.svm import SVC
 
 from lssvm_teach.course.checker import Diagnosis, Exercise, Matches, Mistake, NotYet, call, numbers
+from lssvm_teach.course.checker.values import show
 from lssvm_teach.course.checks.formulas import Array
 
 
@@ -410,13 +411,14 @@ def _descend(
     shrink_b: float = 0,
     rate: float = 1,
     rate_b: float = 1,
+    steps: int = 1000,
 ) -> Array:
     """Subgradient descent, with an argument for each possible mistake. Returns w, then b."""
     signed = y[:, None] * np.column_stack([X, np.ones(len(y))])
     decay = np.append(np.full(X.shape[1], shrink), shrink_b)
     rates = np.append(np.full(X.shape[1], rate), rate_b)
     line = np.zeros(len(decay))
-    for t in range(1, 1001):
+    for t in range(1, steps + 1):
         line -= rates / t * (decay * line - C * ((signed @ line < edge) @ signed))
     return line
 
@@ -437,6 +439,33 @@ def _line(result: Any, p: int) -> Array:
     return np.append(numbers(result[0], (p,), "`w`"), numbers(result[1], (), "`b`"))
 
 
+def _primal(line: Array, X: Array, y: Array, C: float) -> float:
+    return _objectives(X, y, line[None, :-1], line[-1:], C)[0]
+
+
+def _best_line(X: Array, y: Array, C: float) -> Array:
+    model = SVC(kernel="linear", C=C, tol=1e-8).fit(X, y)
+    return np.append(model.coef_, model.intercept_)
+
+
+def _is_near(line: Array, best: Array, *problem: Any) -> bool:
+    return _primal(line, *problem) <= 1.01 * _primal(best, *problem)
+
+
+def _has_good_weights(line: Array, best: Array, X: Array, y: Array, C: float) -> bool:
+    """Whether some b would pass. P is lowest at a b that puts a point on its edge."""
+    w = line[:-1]
+    return any(_is_near(np.append(w, b), best, X, y, C) for b in y - X @ w)
+
+
+def _first_steps() -> str:
+    X, y, C = np.array([[1.0, 2.0], [3.0, 0.0], [2.0, -1.0]]), np.array([1, -1, -1]), 0.5
+    lines = {t: _descend(X, y, C, steps=t) for t in (1, 2)}
+    return f"With X = {show(X)}, y = {show(y)}, C = {C} and steps of size 1/t" + "".join(
+        f"\n  after step {t}: w = {show(line[:-1])}, b = {line[-1]:g}" for t, line in lines.items()
+    )
+
+
 def _judge_descent(answer: Any, mistakes: Sequence[Mistake]) -> None:
     """Judge by the objective, as methods and step sizes may differ in where they stop."""
     problems = _trainings()
@@ -448,16 +477,14 @@ def _judge_descent(answer: Any, mistakes: Sequence[Mistake]) -> None:
         if "NaN or infinity" in str(wrong):
             raise Diagnosis("step_zero") from None
         raise
-    for line, (X, y, C) in zip(lines, problems):
-        model = SVC(kernel="linear", C=C, tol=1e-8).fit(X, y)
-        best = _objectives(X, y, model.coef_, model.intercept_, C)[0]
-        reached = _objectives(X, y, line[None, :-1], line[-1:], C)[0]
-        if reached > 1.01 * best:
-            break
-    else:
+    trials = [(line, _best_line(*problem), *problem) for line, problem in zip(lines, problems)]
+    failed = [trial for trial in trials if not _is_near(*trial)]
+    if not failed:
         return
-    detail = (
-        f"With X of shape {X.shape} and C = {C:g}, your P is {reached:.4g}. SVC's is {best:.4g}."
+    ended, best, X, y, C = failed[0]
+    detail = f"With X of shape {X.shape} and C = {C:g}" + "".join(
+        f"\n  {whose}: P = {_primal(line, X, y, C):.4g}, w = {show(line[:-1])}, b = {line[-1]:.5g}"
+        for whose, line in [("yours", ended), ("SVC's", best)]
     )
     for mistake in mistakes:
         if (imitation := mistake.imitation) and all(
@@ -465,10 +492,16 @@ def _judge_descent(answer: Any, mistakes: Sequence[Mistake]) -> None:
             for line, problem in zip(lines, problems)
         ):
             raise Diagnosis(mistake.name, detail)
+    if all(_has_good_weights(*trial) for trial in failed):
+        seen = "Your `w` would pass with another `b`, but yours leaves P more than 1% too high."
+    elif _primal(ended, X, y, C) > C * len(y):
+        seen = "Your line has a higher P than the start, w = 0 and b = 0."
+    else:
+        seen = "Your P is more than 1% above the minimum."
     raise NotYet(
-        "Your line is not yet within 1% of the minimum. To see what your steps do, print P "
-        "every 100 steps: it should fall, and then settle.",
-        detail,
+        f"{seen} Print w and b after your first two steps on the small problem below, and "
+        "compare. If they agree, print P every 100 steps: it should fall, and then settle.",
+        f"{detail}\n{_first_steps()}",
     )
 
 

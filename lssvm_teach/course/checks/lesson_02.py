@@ -111,7 +111,7 @@ def _cases(support: Array, dual_coef: Array, n: int, C: float, within: float = 1
 def _fitted() -> list[tuple[Array, Array, int, float]]:
     fitted = [
         (np.array([3, 4, 0, 2]), np.array([[-2.0, -0.5, 0.5, 2.0]]), 6, 2.0),
-        (np.array([1, 3, 0, 4]), np.array([[-0.3 + 1e-9, -0.299, 0.3, 0.299]]), 5, 0.3),
+        (np.array([1, 3, 0, 4]), np.array([[-0.3 + 2e-7, -0.29998, 0.3, 0.29998]]), 5, 0.3),
     ]
     for n, C in [(15, 0.5), (20, 4.0)]:
         model = SVC(kernel="linear", C=C).fit(*_classes(n, 2, seed=n))

@@ -315,6 +315,8 @@ def _matrices() -> list[tuple[Array]]:
         np.array([[2.0, 1.0], [0.0, 2.0]]),
         np.array([[1.0, 0.9, 0.0], [0.9, 1.0, 0.9], [0.0, 0.9, 1.0]]),
         np.kron(np.eye(2), indefinite),  # two negative eigenvalues, so a positive determinant
+        np.diag([0.0, -1.0]),  # no leading principal minor is negative
+        np.pad(indefinite, (1, 0)),  # nor here, and nor is any entry
         _rbf(X, X, 0.5),
         X @ X.T - 1e-5 * np.eye(6),
         rounded,
@@ -328,9 +330,15 @@ def _matrices() -> list[tuple[Array]]:
 def _judge_gram_test(answer: Any, mistakes: Sequence[Mistake]) -> None:
     rule = "Could this K be a table of dot products, to within the tolerance? See (3.6)."
     Matches(lambda K: _symmetric(K) and _semi_definite(K), _matrices, rule)(answer, mistakes)
-    # This comes second, or it would hide the main fault of every answer that uses `np.allclose`.
+    # These come last, or they would hide the main fault of every answer that uses `np.allclose`.
     if call(answer, 1e-12 * np.array([[2.0, 1.0], [0.0, 2.0]])):
         raise Diagnosis("tiny_and_lopsided")
+    if call(answer, np.array([[2.0, 1.000001], [1.0, 2.0]])):
+        raise NotYet(
+            "Nearly. You pass [[2, 1.000001], [1, 2]], which differs from its transpose by 50 "
+            "times the task's tolerance. Note that `np.allclose` and `np.isclose` allow a relative "
+            "error of 1e-5 as well as `atol`, unless `rtol` is set."
+        )
 
 
 gram_test = Exercise(

@@ -18,7 +18,7 @@ from lssvm_teach.course.checker import (
     numbers,
 )
 from lssvm_teach.course.checker.exercise import describe_error
-from lssvm_teach.course.checker.values import show
+from lssvm_teach.course.checker.values import show, side_by_side
 from lssvm_teach.course.checks.formulas import Array, rbf
 
 
@@ -43,6 +43,7 @@ def _range(beta_i: float, beta_j: float, y_i: int, y_j: int, C: float) -> tuple[
 
 def _pairs_in_boxes() -> list[tuple[float, float, int, int, float]]:
     sizes = [(1.0, 2.5, 3.0), (0.4, 0.3, 0.5), (2.0, 1.0, 10.0), (0.0, 2.0, 2.0)]
+    sizes += [(0.5, 0.0, 2.0), (2.0, 0.5, 2.0)]  # so that each point starts at each of its bounds
     return [
         (y_i * alpha_i, y_j * alpha_j, y_i, y_j, C)
         for (alpha_i, alpha_j, C), y_i, y_j in product(sizes, (1, -1), (-1, 1))
@@ -181,12 +182,14 @@ def _judge_step(answer: Any, mistakes: Sequence[Mistake]) -> None:
     rule = "Only α_i and α_j change, to the lowest J that keeps yᵀα = 0 and 0 ≤ α ≤ C."
     Matches(_step, _steps, rule)(answer, mistakes)
     for case in _twins():
+        K, y, alpha, C, i, j = case
+        given = f"K = {show(K)}, y = {show(y)}, alpha = {show(alpha)}, C = {C:g}, i = {i}, j = {j}"
         try:
             result = call(answer, *case)
-        except ZeroDivisionError:
-            raise Diagnosis("twins") from None
+        except ZeroDivisionError as error:
+            raise Diagnosis("twins", f"{describe_error(error)[1]}\nfor {given}") from None
         if not agree(result, _step(*case)):
-            raise Diagnosis("twins")
+            raise Diagnosis("twins", side_by_side(result, _step(*case), given))
 
 
 one_step = Exercise(
@@ -368,7 +371,8 @@ violating_pair = Exercise(
     praise="The same two points give the next step, the stopping rule and the limits on b.",
 )
 
-_TOL, _MAX_STEPS, _MAX_ROWS = 1e-5, 3000, 200_000
+_TOL, _ROUNDING, _MAX_STEPS, _MAX_ROWS = 1e-5, 1e-9, 3000, 200_000
+_INFEASIBLE = ("returns_beta", "outside_the_box", "sum_not_zero")
 _NONE_FREE = "4 points, none of them free"  # these come last, and end with a gap well below zero
 
 
@@ -406,7 +410,7 @@ def _judge_solver(answer: Any, _mistakes: Sequence[Mistake]) -> None:
         try:
             result = call(answer, _row_by_row(K), y, C, _TOL, _MAX_STEPS)
         except TypeError as error:
-            if "Cannot cast ufunc" in str(error):
+            if "Cannot cast ufunc" in str(error) and "to dtype('int" in str(error):
                 raise Diagnosis("integers", describe_error(error)[1]) from None
             raise
         if not isinstance(result, tuple | list) or len(result) != 2:
@@ -419,12 +423,30 @@ def _judge_solver(answer: Any, _mistakes: Sequence[Mistake]) -> None:
                 fault = "integers"
             elif fault == "outside_the_box" and name == _NONE_FREE:
                 fault = "past_the_optimum"
+            elif fault not in _INFEASIBLE:
+                floor, ceiling = _bias_limits(K, y, C, alpha)
+                detail += (
+                    f"\nFor this alpha\n  largest lower limit on b = {floor:.6g}"
+                    f"\n  smallest upper limit on b = {ceiling:.6g}"
+                    f"\n  gap = {floor - ceiling:z.2g}, with tol = {_TOL:g}"
+                )
             raise Diagnosis(fault, detail)
+
+
+def _can_move(y: Array, C: float, alpha: Array) -> tuple[Array, Array]:
+    """Which β can rise, and which can fall, by more than a rounding error."""
+    (lower, upper), beta = _box(y, C), y * alpha
+    return beta < upper - _ROUNDING * C, beta > lower + _ROUNDING * C
+
+
+def _bias_limits(K: Array, y: Array, C: float, alpha: Array) -> tuple[float, float]:
+    r, (can_rise, can_fall) = y - K @ (y * alpha), _can_move(y, C, alpha)
+    return r[can_rise].max(), r[can_fall].min()
 
 
 def _fault(K: Array, y: Array, C: float, alpha: Array, bias: Any) -> str | None:
     """The name of the first thing that is wrong with a solver's result."""
-    rounding, slack = 1e-9 * C, 2 * _TOL
+    rounding, slack = _ROUNDING * C, 2 * _TOL
     if not alpha.any():
         return "never_moved"
     if alpha.min() < -rounding and (y * alpha).min() >= -rounding:
@@ -433,9 +455,8 @@ def _fault(K: Array, y: Array, C: float, alpha: Array, bias: Any) -> str | None:
         return "outside_the_box"
     if abs(y @ alpha) > len(y) * rounding:
         return "sum_not_zero"
-    (lower, upper), beta = _box(y, C), y * alpha
-    r, can_rise, can_fall = y - K @ beta, beta < upper - rounding, beta > lower + rounding
-    floor, ceiling = r[can_rise].max(), r[can_fall].min()
+    r, (can_rise, can_fall) = y - K @ (y * alpha), _can_move(y, C, alpha)
+    floor, ceiling = _bias_limits(K, y, C, alpha)
     if floor - ceiling > slack:
         return "stopped_early" if floor - ceiling < 2e-3 else "not_optimal"
     is_unset = agree(bias, np.nan) or (agree(bias, 0) and not floor - slack <= 0 <= ceiling + slack)

@@ -105,7 +105,8 @@ def _bounds(
 @cache
 def _fitted() -> list[tuple[NuSVC, Array, Array]]:
     cases = []
-    for n, nu, labels in [(10, 0.7, [0, 1]), (60, 0.45, [-1, 1]), (90, 0.35, [8, 3])]:
+    small_slack = (38, 0.6, [1, 2])  # one slack is between 0.001 and 0.01
+    for n, nu, labels in [(10, 0.7, [0, 1]), (60, 0.45, [-1, 1]), (90, 0.35, [8, 3]), small_slack]:
         X, which = make_moons(n, noise=0.3, random_state=1)
         y = np.array(labels)[which]
         cases.append((NuSVC(nu=nu, gamma=1, tol=1e-5).fit(X, y), X, y))
@@ -323,8 +324,15 @@ def _judge_line(answer: Any, mistakes: Sequence[Mistake]) -> None:
             raise Diagnosis("not_moved_back", detail)
         elif agree(b, centred_b + right_w @ centre, 0.02):
             raise Diagnosis("moved_the_wrong_way", detail)
+        if agree(w, right_w, 0.01):
+            raise NotYet(
+                "Your `w` is right on this problem, but your `b` is more than 1% from `SVC`'s. "
+                "`X @ w + b` should be the decision function on `X` as it was given. If the "
+                "difference is small, a penalty on b or a solver that stops early can cause it.",
+                detail,
+            )
         raise NotYet(
-            "Your line is more than 1% from `SVC`'s. If you have undone both differences between "
+            "Your `w` is more than 1% from `SVC`'s. If you have undone both differences between "
             "(5.8) and (1.7), the solver may be stopping early. The larger `intercept_scaling` is, "
             "the more iterations it needs, and 20 is enough on centred data.",
             detail,

@@ -97,7 +97,9 @@ ANSWERS = {
     "03.4": Answers(
         right=[
             valid_by_cholesky,
-            edit("np.abs(K - K.T).max() <= tolerance", "np.allclose(K, K.T, atol=tolerance)"),
+            edit(
+                "np.abs(K - K.T).max() <= tolerance", "np.allclose(K, K.T, rtol=0, atol=tolerance)"
+            ),
         ],
         wrong={
             "entries_for_eigenvalues": edit("np.linalg.eigvalsh(K)", "K"),
