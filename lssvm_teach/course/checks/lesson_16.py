@@ -33,19 +33,20 @@ coverage = Exercise(
     mistakes=[
         Mistake(
             "bounds_left_out",
-            "A measurement that lies exactly on a bound counts as inside, and you count it as "
-            "outside.",
+            "That is the fraction strictly between the bounds. A measurement that lies exactly on "
+            "a bound counts as inside.",
             lambda intervals, y: np.mean((intervals[:, 0] < y) & (y < intervals[:, 1])),
         ),
         Mistake(
             "upper_bound_only",
-            "You test only the upper bound. A measurement can also be too low.",
+            "That is the fraction that are not above their upper bound. A measurement can also be "
+            "too low.",
             lambda intervals, y: np.mean(y <= intervals[:, 1]),
         ),
         Mistake(
             "either_bound",
-            "Every measurement passes your test. To be inside, it has to be both above its lower "
-            "bound and below its upper one.",
+            "Your result is always 1, but some of these measurements are outside. To be inside, "
+            "one has to meet both its lower bound and its upper one.",
             lambda intervals, y: 1.0,
         ),
         Mistake(
@@ -111,25 +112,27 @@ by_rank = Exercise(
     mistakes=[
         Mistake(
             "n_for_n_plus_1",
-            "Your intervals are sometimes too narrow. The new measurement takes a place in the "
-            "sorted list too, so there are more places than old residuals.",
+            "Your intervals are those for j = ⌈coverage × n⌉, so some are too narrow. The new "
+            "measurement takes a place in the sorted list too, so there are more places than old "
+            "residuals.",
             partial(_intervals, slip="n"),
         ),
         Mistake(
             "rounded_down",
-            "You round j down, as `int` does, so the coverage is less than was asked for.",
+            "Your intervals are those for j rounded down, so the coverage is less than was asked "
+            "for.",
             partial(_intervals, slip="floor"),
         ),
         Mistake(
             "off_by_one",
-            "You take the residual after the j-th smallest. The formula counts from 1, and Python "
-            "from 0.",
+            "Your intervals come from the residual after the j-th smallest. The formula counts "
+            "from 1, and Python from 0.",
             partial(_intervals, slip="index"),
         ),
         Mistake(
             "counted_from_zero",
-            "You take the residual after the j-th smallest, and so reach the end one too soon. "
-            "The formula counts from 1, and Python from 0.",
+            "Your intervals come from the residual after the j-th smallest, and are infinite when "
+            "j equals n. The formula counts from 1, and Python from 0.",
             partial(_intervals, slip="index and early"),
         ),
         Mistake(
@@ -140,26 +143,26 @@ by_rank = Exercise(
         ),
         Mistake(
             "rounded_to_nearest",
-            "You round j to the nearest whole number. Whenever that is downwards, the coverage "
-            "is less than was asked for.",
+            "Your intervals are those for j rounded to the nearest whole number. Whenever that is "
+            "downwards, the coverage is less than was asked for.",
             partial(_intervals, slip="round"),
         ),
         Mistake(
             "whole_number_rounded_up",
-            "Rounding down and adding 1 is not quite rounding up. It goes one too far when "
-            "coverage × (n + 1) is already a whole number.",
+            "Your intervals come from one place too far when coverage × (n + 1) is already a whole "
+            "number. Rounding up leaves such a number as it is.",
             partial(_intervals, slip="next"),
         ),
         Mistake(
             "unsorted",
-            "You take the j-th residual as they come. They are in the order of the rows, and not "
-            "in order of size.",
+            "Your intervals come from the j-th entry of `surprises`. Those are in the order of the "
+            "rows, and not in order of size.",
             partial(_intervals, slip="unsorted"),
         ),
         Mistake(
             "interpolated",
-            "`np.quantile` interpolates among the old residuals, and does not allow for the "
-            "new one. Equation (16.5) picks one of them by its rank.",
+            "Your factor is a quantile that interpolates among the old residuals, and does not "
+            "allow for the new one. Equation (16.5) picks one of them by its rank.",
             partial(_intervals, slip="quantile"),
         ),
         Mistake(
@@ -170,8 +173,8 @@ by_rank = Exercise(
         ),
         Mistake(
             "largest_will_do",
-            "With too few residuals you use the largest. A new one is larger still one time in "
-            "n + 1, which is more often than the coverage allows.",
+            "With too few residuals, your intervals come from the largest. A new one is larger "
+            "still one time in n + 1, which is more often than the coverage allows.",
             partial(_intervals, slip="largest"),
         ),
         Mistake(
@@ -243,7 +246,7 @@ error_bars = Exercise(
         ),
         Mistake(
             "deviations_added",
-            "You add the curve's standard deviation to that of the noise. Independent errors "
+            "That is the curve's standard deviation plus that of the noise. Independent errors "
             "partly cancel, so it is their variances that add.",
             partial(_sd, slip="added"),
         ),
@@ -261,43 +264,45 @@ error_bars = Exercise(
         ),
         Mistake(
             "noise_without_amplitude",
-            "You give the new measurement's noise the variance 1/γ. Like the posterior "
-            "variance, it has to be multiplied by s².",
+            "In your error bars, the new measurement's noise has the variance 1/γ. Like the "
+            "posterior variance, it has to be multiplied by s².",
             partial(_sd, slip="bare noise"),
         ),
         Mistake(
             "M_for_H_inverse",
-            "The second term of your τ²(x) has M in it, where (16.2) has H⁻¹. The third term "
-            "already allows for the bias.",
+            "These are the error bars with M in the second term of τ²(x), where (16.2) has H⁻¹. "
+            "The third term already allows for the bias.",
             partial(_sd, slip="M"),
         ),
         Mistake(
             "added_to_every_row",
-            "You add the vector of 1/(γ v_i) to K, and NumPy adds it to every row. Each "
-            "measurement's noise is its own, so it belongs only on the diagonal.",
+            "These are the error bars for an H with the vector of 1/(γ v_i) added to every row, as "
+            "NumPy adds a vector to a matrix. Each measurement's noise is its own, so it belongs "
+            "only on the diagonal.",
             partial(_sd, slip="no diag"),
         ),
         Mistake(
             "lesson_code",
-            "Your result uses neither `v` nor `K_self`. Like the lesson's code, it assumes equal "
-            "weights and K(x, x) = 1.",
+            "These are the error bars for equal weights and K(x, x) = 1, as in the lesson. Here "
+            "`v` and `K_self` can hold other values.",
             lambda K, y, v, gamma, K_new, K_self: _sd(K, y, v**0, gamma, K_new, K_self**0),
         ),
         Mistake(
             "bias_taken_as_known",
-            "Your error bars are a little too narrow, as they leave out the error in b. "
-            "Equation (16.2) has three terms.",
+            "Your error bars are too narrow, as they leave out the error in b. Equation (16.2) has "
+            "three terms.",
             partial(_sd, slip="no b"),
         ),
         Mistake(
             "zeta_for_alpha",
-            "Your s comes from yᵀH⁻¹y, so it would grow if you added a constant to y. Those are "
-            "not yet the multipliers of a model with a bias.",
+            "These are the error bars with yᵀH⁻¹y in s², so they would change if you added a "
+            "constant to y. H⁻¹y is not yet the α of a model with a bias.",
             partial(_sd, slip="zeta"),
         ),
         Mistake(
             "n_for_n_minus_1",
-            "Your s² divides by n. Look again at (15.9): one row is needed to estimate b.",
+            "These are the error bars for an s² that is divided by n. Look again at (15.9): one "
+            "row is needed to estimate b.",
             partial(_sd, slip="n"),
         ),
         Mistake(
@@ -314,20 +319,20 @@ error_bars = Exercise(
         ),
         Mistake(
             "ones_on_the_diagonal",
-            "It works for the RBF kernel, but you assume that K(x, x) is 1. For other kernels it "
-            "is not.",
+            "These are the error bars for K(x, x) = 1. That holds for the RBF kernel, but not for "
+            "every kernel.",
             lambda K, y, v, gamma, K_new, K_self: _sd(K, y, v, gamma, K_new, K_self**0),
         ),
         Mistake(
             "unweighted",
-            "Your result does not use `v`. A row of large weight has less noise, which narrows the "
-            "error bars near it.",
+            "These are the error bars for weights that are all 1. A row of large weight has less "
+            "noise, which narrows the error bars near it.",
             lambda K, y, v, *rest: _sd(K, y, v**0, *rest),
         ),
         Mistake(
             "weights_upside_down",
-            "Your rows of large weight have more noise, but they should have less. Check the "
-            "brackets in what you add to the diagonal.",
+            "These are the error bars with v_i/γ on the diagonal of H, so a row of large weight "
+            "has more noise. It should have less. In Python, `1 / a * b` means `(1 / a) * b`.",
             lambda K, y, v, *rest: _sd(K, y, 1 / v, *rest),
         ),
     ],
@@ -501,20 +506,20 @@ tukey = Exercise(
     mistakes=[
         Mistake(
             "standard_deviation",
-            "Your scale is the standard deviation of the errors. The outliers increase that, and "
-            "then look ordinary beside it.",
+            "These are the weights with the standard deviation of the errors as the scale. The "
+            "outliers increase that, and then look ordinary beside it.",
             partial(_tukey, slip="std"),
         ),
         Mistake(
             "bare_median",
-            "Your scale is the median size of the errors, which is only about two thirds of a "
-            "standard deviation. Compare it with (16.8).",
+            "These are the weights with the median size of the errors as the scale. That is only "
+            "about two thirds of a standard deviation. Compare it with (16.8).",
             partial(_tukey, slip="median"),
         ),
         Mistake(
             "scale_multiplied",
-            "You multiply the median by 0.6745. The median size of normal errors is smaller than "
-            "their standard deviation, so it must be made larger.",
+            "These are the weights with 0.6745 times the median as the scale. The median size of "
+            "normal errors is smaller than their standard deviation, so it must be made larger.",
             partial(_tukey, slip="times"),
         ),
         Mistake(
@@ -531,25 +536,26 @@ tukey = Exercise(
         ),
         Mistake(
             "scale_found_once",
-            "You keep the scale of the first round, when the outliers had damaged the fit and all "
-            "the errors were large. It should shrink as the fit recovers.",
+            "These are the weights if the first round's scale is kept. In that round the outliers "
+            "had damaged the fit. The scale should shrink as the fit recovers.",
             partial(_tukey, slip="once"),
         ),
         Mistake(
             "no_cut_off",
-            "Beyond t = 1 your weights rise again, since the square of a negative number is "
-            "positive. The worst outliers then get the largest weights.",
+            "Beyond t = 1 your weights rise again, as (1 − t²)² does. The worst outliers can then "
+            "get the largest weights.",
             partial(_tukey, slip="no cut"),
         ),
         Mistake(
             "signed_errors",
-            "You cut off the errors on one side only. A target far below the curve is as much an "
-            "outlier as one far above it.",
+            "Your weights are cut off for positive errors only. A target far below the curve is as "
+            "much an outlier as one far above it.",
             partial(_tukey, slip="signed"),
         ),
         Mistake(
             "bracket_not_squared",
-            "Your weights are the square roots of Tukey's. His formula has two squares in it.",
+            "Your weights follow 1 − t², which is the square root of Tukey's rule. His formula has "
+            "two squares in it.",
             partial(_tukey, slip="root"),
         ),
         Mistake(
@@ -560,43 +566,45 @@ tukey = Exercise(
         ),
         Mistake(
             "all_or_nothing",
-            "Your fit drops the rows of weight zero, but treats all the others alike. Their "
-            "weights have to reach the diagonal of H.",
+            "These weights come from fits that drop the rows of weight zero, but treat all the "
+            "others alike. Their weights have to reach the diagonal of H.",
             partial(_tukey, slip="all or nothing"),
         ),
         Mistake(
             "fitted_without_bias",
-            "Your fit has no bias: it solves Hα = y, with no border. The task asks for the whole "
-            "LS-SVM.",
+            "These weights come from fits with no bias, in which Hα = y. The task asks for the "
+            "whole LS-SVM.",
             partial(_tukey, slip="ridge"),
         ),
         Mistake(
             "extra_round",
-            "You do one round too many. With `rounds=1` there is a single fit, in which every "
-            "weight is 1.",
+            "These are the weights after one round too many. With `rounds=1` there is a single "
+            "fit, in which every weight is 1.",
             lambda K, y, gamma, rounds: _tukey(K, y, gamma, rounds + 1),
         ),
         Mistake(
             "weights_accumulate",
-            "You multiply each round's weights into the last. A good row that lost weight to a bad "
-            "first fit can then never recover it.",
+            "Each of your weights is the product of those from all the rounds. A good row that "
+            "lost weight to a bad first fit can then never recover it.",
             partial(_tukey, slip="product"),
         ),
         Mistake(
             "weights_upside_down",
-            "Your fit follows the rows of small weight most closely. A small weight should allow "
-            "a larger error: look at what you add to the diagonal.",
+            "These weights come from fits with v_i/γ on the diagonal of H, which follow the rows "
+            "of small weight most closely. A small weight should allow a larger error.",
             partial(_tukey, slip="upside down"),
         ),
         Mistake(
             "no_bias",
-            "Your errors leave out the bias, so every row seems to be far from the curve.",
+            "These weights come from errors that leave out the bias. The prediction f(x_i) "
+            "includes b.",
             partial(_tukey, slip="no bias"),
         ),
         Mistake(
             "division_by_zero",
-            "It works until a weight reaches zero, and then you divide by that weight. Such a row "
-            "has to stay out of the solve, and its error has to come from the prediction.",
+            "Your result is NaN whenever a row enters a round with the weight zero. 1/(γ v_i) is "
+            "then infinite, so that row has to stay out of the solve, and its error has to come "
+            "from the prediction.",
             partial(_tukey, slip="zero"),
         ),
         Mistake(
@@ -661,47 +669,49 @@ def _prices() -> list[tuple[Array, Array, Array, float]]:
 
 
 _GROWING_SLIPS = {
-    "one_width": "Your intervals have one width, so they cover too much where the prediction is "
-    "small and too little where it is large.",
-    "power_of_one": "Your widths are proportional to the prediction. That is the power 1, and the "
-    "task lets the residuals choose the power.",
-    "intercept_for_slope": "Your power is the intercept of the line. `np.polyfit` returns the "
-    "slope first.",
-    "no_intercept": "Your line goes through the origin, so its slope would change with the units "
-    "of y. It needs an intercept, even though you use only the slope.",
-    "line_backwards": "Your line predicts log f from log |r|. It is the size of the residual that "
-    "has to be predicted.",
+    "one_width": "Your intervals are those for the power 0, which gives every prediction the same "
+    "κ. They cover too much where the noise is small, and too little where it is large.",
+    "power_of_one": "Your intervals are those for the power 1, where κ is the prediction itself. "
+    "The task lets the residuals choose the power.",
+    "intercept_for_slope": "Your power is the intercept of the line, and it should be the slope. "
+    "Libraries differ in which comes first: `np.polyfit` starts with the slope.",
+    "no_intercept": "Your power is the slope of a line through the origin, so it would change with "
+    "the units of y. The line needs an intercept, even though only its slope is used.",
+    "line_backwards": "Your power is the slope of the line that predicts log f from log |r|. It is "
+    "the size of the residual that has to be predicted.",
     "power_of_the_variance": "Your power is twice the right one: it is that of the squared "
     "residuals. κ is in the units of the residuals themselves.",
-    "log_of_a_negative": "Your bounds are NaN, as they are after taking the logarithm of a "
-    "negative residual. The line is fitted to the sizes of the residuals.",
-    "never_divided": "You multiply by κ at the new predictions, but take the two ends from "
-    "residuals that were never divided by theirs. The size of the noise is then counted twice.",
-    "never_multiplied": "You add the divided residuals to the predictions as they are. They are "
-    "in units of κ, which differs from one new prediction to the next.",
-    "new_power_left_off": "You divide the old residuals by a power of their predictions, but "
-    "multiply by the new prediction itself. κ has the same formula for old and new rows.",
-    "divided_by_the_target": "You divide each residual by a power of its target. A new row's "
-    "target is unknown, so old and new rows are alike only if κ comes from the prediction.",
-    "symmetric": "Your intervals reach equally far to each side. With skewed noise, most of the "
-    "misses are then on one side. Keep the signs when you sort.",
-    "sides_swapped": "Your intervals are long on the side where they should be short. A residual "
-    "is the target minus the prediction.",
+    "log_of_a_negative": "Your bounds are all NaN. In NumPy, the logarithm of a negative number is "
+    "NaN, and so is a fractional power of one. Residuals can be negative.",
+    "never_divided": "Your limits are residuals that are not divided by their own κ, times κ at "
+    "the new prediction. The size of the noise is then counted twice.",
+    "never_multiplied": "Your bounds are the predictions plus the divided residuals as they are. "
+    "Those are in units of κ, which differs from one new prediction to the next.",
+    "new_power_left_off": "In your bounds, the κ of a new row is its prediction, with no power. κ "
+    "has the same formula for old and new rows.",
+    "divided_by_the_target": "Your bounds come from residuals divided by a power of their targets. "
+    "A new row's target is unknown, so old and new rows are alike only if κ comes from the "
+    "prediction.",
+    "symmetric": "Your limits reach equally far to each side, as they come from the sizes of the "
+    "divided residuals. With skewed noise, most of the misses are then on one side. The task keeps "
+    "the signs.",
+    "sides_swapped": "Your intervals are long on the side where they should be short, as for the "
+    "residuals f − y. A residual is the target minus the prediction.",
     "whole_chance_on_each_side": "Each of your bounds fails with the whole chance 1 − coverage, "
     "so a 90% interval would cover 80%. The two sides have to share it.",
-    "j_from_the_lower_tail": "Your lower bounds lie above your upper bounds. Your j is small, as "
-    "it comes from the chance that a bound fails. In (16.5), j comes from the chance that it "
+    "j_from_the_lower_tail": "Your lower bounds lie above your upper bounds. They are those for a "
+    "small j, from the chance that a bound fails. In (16.5), j comes from the chance that it "
     "holds, and so is near n.",
     "n_for_n_plus_1": "Your j is sometimes one too small. As in (16.5), the new measurement takes "
     "a place in the sorted list too.",
-    "interpolated": "`np.quantile` interpolates among the old residuals, and does not allow "
-    "for the new one. The task picks two of them by their ranks.",
-    "lower_off_by_one": "Your upper bounds are right, but the lower ones are one place too high. "
-    "From the end of an array, Python counts from −1, and not from 0.",
-    "lower_one_too_low": "Your upper bounds are right, but the lower ones come from the index "
-    "n − j − 1, which is one place too low. Try j = 1: which index holds the largest of n numbers?",
-    "lower_subtracted": "Your lower bounds lie above the predictions. The lower end is already a "
-    "negative number, so subtracting it moves the bound up.",
+    "interpolated": "Your limits are quantiles that interpolate among the old residuals, and do "
+    "not allow for the new one. The task picks two of them by their ranks.",
+    "lower_off_by_one": "Your upper bounds are right, but the lower ones come from one place too "
+    "high in the sorted list. Try j = 1: which index holds the largest of n numbers?",
+    "lower_one_too_low": "Your upper bounds are right, but the lower ones come from one place too "
+    "low in the sorted list. Try j = 1: which index holds the largest of n numbers?",
+    "lower_subtracted": "Your lower bounds lie above the predictions, by as much as they should "
+    "lie below. The lower limit is already a negative number.",
     "negative_bound": "One of your lower bounds is negative, which this target never is. Raising "
     "it to zero loses no coverage.",
 }

@@ -51,30 +51,32 @@ survivors = Exercise(
     mistakes=[
         Mistake(
             "alpha_alone",
-            "You rank by the size of α alone. That measures a row's error while it is in the fit. "
-            "The question is what the error would be without it.",
+            "These are the rows with the largest |α_i|. That measures a row's error while it is in "
+            "the fit. The question is what the error would be without it.",
             lambda alpha, M, keep: _largest(abs(alpha), keep),
         ),
         Mistake(
             "signed",
-            "You drop the rows with large negative residuals. A row far below the curve is as "
-            "useful as one far above it.",
+            "These are the rows with the highest residuals, counted with their signs. A row far "
+            "below the curve is as useful as one far above it.",
             lambda alpha, M, keep: _largest(alpha / np.diag(M), keep),
         ),
         Mistake(
             "least_useful",
-            "These are the least useful rows. `np.argsort` puts the smallest first.",
+            "These are the least useful rows. In Python and NumPy, sorting puts the smallest "
+            "first.",
             lambda alpha, M, keep: _largest(-abs(alpha) / np.diag(M), keep),
         ),
         Mistake(
             "multiplied",
-            "You multiply by M_ii. A small M_ii marks a row that no other can replace, so it "
-            "should raise that row's score.",
+            "These are the rows with the largest |α_i| × M_ii. A small M_ii marks a row that no "
+            "other can replace, so it should raise that row's score.",
             lambda alpha, M, keep: _largest(abs(alpha) * np.diag(M), keep),
         ),
         Mistake(
             "drops_keep",
-            "You drop `keep` rows and return the rest. `keep` is the number that should be left.",
+            "These are the rows that are left when `keep` rows are dropped. `keep` is the number "
+            "that should be left.",
             lambda alpha, M, keep: np.argsort(abs(alpha) / np.diag(M))[keep:],
         ),
         Mistake(
@@ -85,14 +87,14 @@ survivors = Exercise(
         ),
         Mistake(
             "counted_from_one",
-            "Each of your row numbers is one too high. `alpha` and `M` have no place for the "
-            "bias, and the rows are counted from 0.",
+            "Each of your row numbers is one too high. The rows are counted from 0, and `alpha` "
+            "and `M` have no place for the bias.",
             lambda alpha, M, keep: 1 + _largest(abs(alpha) / np.diag(M), keep),
         ),
         Mistake(
             "most_negative",
-            "These are the rows with the most negative residuals. It is the size that counts, and "
-            "`np.argsort` puts the smallest first.",
+            "These are the rows with the most negative residuals. A useful row has a residual of "
+            "large size, with either sign.",
             lambda alpha, M, keep: _largest(-alpha / np.diag(M), keep),
         ),
     ],
@@ -166,25 +168,29 @@ missed = Exercise(
     mistakes=[
         Mistake(
             "length_one",
-            "You take the squared length of φ(x) to be 1. That holds for the RBF kernel only. A "
-            "squared length is a dot product, so the kernel can tell you.",
+            "That is the result if the squared length of φ(x) is 1. This holds for the RBF kernel, "
+            "but not for every kernel. A squared length is a dot product, so the kernel can tell "
+            "you.",
             lambda kernel, X, U: 1 - _kept(kernel, X, U),
         ),
         Mistake(
             "no_root",
-            "Your directions do not have length 1. An eigenvalue is the squared length of a "
-            "combination of prototypes, and you divide by it, where you need the length.",
+            "That is the result for directions that are divided by their eigenvalues, and so do "
+            "not have length 1. An eigenvalue is the squared length of a combination of "
+            "prototypes, and not its length.",
             partial(_missed, power=1),
         ),
         Mistake(
             "raw_kernel",
-            "You use the kernel values themselves as features. Prototypes overlap, so that counts "
-            "the same part of φ(x) several times. See (17.2) for perpendicular directions.",
+            "That is the result with the kernel values themselves as features. Prototypes overlap, "
+            "so that counts the same part of φ(x) several times. See (17.2) for directions that "
+            "are perpendicular and have length 1.",
             partial(_missed, power=0),
         ),
         Mistake(
             "eigenvectors_in_rows",
-            "You take the eigenvectors from the rows of what `eigh` returns. They are its columns.",
+            "That is the result with the matrix of eigenvectors transposed. `np.linalg.eigh` "
+            "returns them as columns.",
             partial(_missed, by_row=True),
         ),
         Mistake(
@@ -195,30 +201,32 @@ missed = Exercise(
         ),
         Mistake(
             "zero_eigenvalue",
-            "Your code fails when a prototype is repeated. The prototypes' kernel matrix then has "
-            "an eigenvalue of zero. It has no inverse, and that eigenvalue gives no direction.",
+            "When a prototype is repeated, your code gives NaN, infinity or a `LinAlgError`. The "
+            "prototypes' kernel matrix then has an eigenvalue of zero. It has no inverse, and that "
+            "eigenvalue gives no direction.",
         ),
         Mistake(
             "squared_twice",
-            "You square K(x, x). As the dot product of φ(x) with itself, it is a squared length "
-            "already.",
+            "That is the result with K(x, x)² as the first term. As the dot product of φ(x) with "
+            "itself, K(x, x) is a squared length already.",
             lambda kernel, X, U: np.diag(kernel(X, X)) ** 2 - _kept(kernel, X, U),
         ),
         Mistake(
             "length_not_squared",
-            "You subtract the length of the Nyström features. Pythagoras needs its square.",
+            "That is K(x, x) minus the length of the Nyström features. Pythagoras needs its "
+            "square.",
             lambda kernel, X, U: np.diag(kernel(X, X)) - np.sqrt(_kept(kernel, X, U)),
         ),
         Mistake(
             "length_of_input",
-            "You take the squared length of x for that of φ(x). They are the same for the linear "
-            "kernel only.",
+            "That is the result with the squared length of x in place of that of φ(x). They are "
+            "the same for the linear kernel, but not for every kernel.",
             lambda kernel, X, U: (X**2).sum(axis=1) - _kept(kernel, X, U),
         ),
         Mistake(
             "every_pair",
-            "You use the kernel between every pair of rows. A squared length pairs a row only "
-            "with itself.",
+            "Your result is a matrix, from the kernel between every pair of rows. A squared length "
+            "pairs a row only with itself.",
             lambda kernel, X, U: kernel(X, X) - _kept(kernel, X, U),
         ),
     ],
@@ -313,20 +321,19 @@ fit_blocks = Exercise(
     mistakes=[
         Mistake(
             "penalised_bias",
-            "You add 1/γ to the whole diagonal, which pulls b towards zero. The objective puts a "
+            "Your fit has the penalty on b too, which pulls b towards zero. The objective puts a "
             "cost on θ alone.",
             partial(_fit, slip="bias"),
         ),
         Mistake(
             "penalty_for_each_block",
-            "You add the penalty once for each block, so smaller blocks would give a smoother "
+            "Your fit has the penalty once for each block, so smaller blocks would give a smoother "
             "model. The objective has it only once.",
             partial(_fit, slip="each"),
         ),
         Mistake(
             "last_block",
-            "This is the fit to the last block alone. Each block replaces your sums, where it "
-            "should add to them.",
+            "This is the fit to the last block alone. The rows of every block should count.",
             partial(_fit, slip="last"),
         ),
         Mistake(
@@ -349,8 +356,8 @@ fit_blocks = Exercise(
         ),
         Mistake(
             "weights_on_one_side",
-            "Your matrix is weighted and your right-hand side is not. The weight multiplies a "
-            "row's whole error, target included.",
+            "This is the solution with the weights in the matrix, but not in the right-hand side. "
+            "The weight multiplies a row's whole error, target included.",
             partial(_fit, slip="one side"),
         ),
         Mistake(
@@ -361,20 +368,20 @@ fit_blocks = Exercise(
         ),
         Mistake(
             "blocks_stored",
-            "You collect the blocks and use them afterwards, when the later ones have overwritten "
-            "the earlier. Finish with each block while you have it.",
+            "This is the fit to the blocks as they are after the last has been read, when the "
+            "later ones have overwritten the earlier. Finish with each block while you have it.",
             lambda blocks, gamma: _fit(list(blocks), gamma),
         ),
         Mistake(
             "bias_at_the_wrong_end",
-            "You have the right numbers, but take b from the wrong end of them. Its place is that "
-            "of your column of ones.",
+            "You have the right numbers in the wrong places: `theta` starts with the bias, and `b` "
+            "is the last entry of θ. In the solution, the bias has the same place as the column of "
+            "ones.",
             partial(_fit, slip="order"),
         ),
         Mistake(
             "first_block_only",
-            "This is the fit to the first block alone. Every block should add to the sums before "
-            "the solve.",
+            "This is the fit to the first block alone. The rows of every block should count.",
             lambda blocks, gamma: _fit([next(blocks)], gamma),
         ),
         Mistake(
@@ -396,8 +403,8 @@ fit_blocks = Exercise(
         ),
         Mistake(
             "zero_in_the_wrong_corner",
-            "Your penalty leaves out the first entry of θ, and includes b. The zero in J has to "
-            "be in the same place as your column of ones.",
+            "Your fit has the penalty on b, and none on the first entry of θ. The zero in J has to "
+            "be in the same place as the column of ones.",
             partial(_fit, slip="corner"),
         ),
     ],
@@ -461,19 +468,21 @@ forget = Exercise(
     mistakes=[
         Mistake(
             "no_offset",
-            "You remove the row before the one that was asked for. The first row and column of `B` "
-            "belong to the bias.",
+            "Your result has lost the place before the one that was asked for. The first row and "
+            "column of `B` belong to the bias.",
             partial(_forget, slip="no offset"),
         ),
         Mistake(
             "numbers_shift",
-            "It works for one row. But once a row has gone, those after it have moved up, and the "
-            "numbers in `rows` no longer point to the same records.",
+            "It works for one row, but with several your result is the model without other rows "
+            "than those asked for. Once a row has gone, those after it move up, and the numbers in "
+            "`rows` no longer point to the same records.",
         ),
         Mistake(
             "struck_out",
-            "You only delete rows and columns. That is right for the bordered matrix, but not "
-            "for its inverse, where every entry depends on every training row.",
+            "Your result holds the old entries, with some rows and columns deleted. That works for "
+            "the bordered matrix, but not for its inverse, where every entry depends on every "
+            "training row.",
             partial(_forget, slip="struck"),
         ),
         Mistake(
@@ -484,26 +493,28 @@ forget = Exercise(
         ),
         Mistake(
             "correction_added",
-            "Your correction has the wrong sign. Adding the row put that term in, so you now have "
-            "it twice.",
+            "Your results have the corrections of (17.12) and (17.13) with the wrong sign. Adding "
+            "the row put those terms in, so removing it must take them out.",
             partial(_forget, slip="added"),
         ),
         Mistake(
             "not_divided",
-            "Your correction has the wrong size. By (17.10) the column is −g/δ, so its outer "
-            "product is divided by δ². The term to be removed is divided only by δ.",
+            "These are the results if the corrections are not divided by the row's diagonal entry "
+            "of `B`. By (17.10) the column is −g/δ, so its outer product is divided by δ². The "
+            "term to be removed is divided only by δ.",
             partial(_forget, slip="undivided"),
         ),
         Mistake(
             "dot_for_outer",
-            "You subtract the same number from every entry of `B`. For a one-dimensional array, "
-            "`.T` does nothing, so `column @ column.T` is a dot product and not a matrix.",
+            "Your correction is the same number for every entry of `B`: the dot product ℓᵀℓ, where "
+            "(17.12) has the matrix ℓℓᵀ. In NumPy, `.T` does nothing to a one-dimensional array.",
             partial(_forget, slip="dot"),
         ),
         Mistake(
             "entrywise_for_outer",
-            "You multiply the column by itself entry by entry. That gives a vector, which NumPy "
-            "takes from every row of `B`. In (17.12), ℓℓᵀ is a matrix.",
+            "Your correction is the same for every row of `B`: it comes from the squares of the "
+            "entries of ℓ. In (17.12), ℓℓᵀ is a matrix. In NumPy, `*` multiplies two vectors entry "
+            "by entry.",
             partial(_forget, slip="entrywise"),
         ),
         Mistake(
@@ -514,8 +525,8 @@ forget = Exercise(
         ),
         Mistake(
             "solution_not_divided",
-            "You move `solution` by α_i times the column. The step should be in proportion to the "
-            "row's leave-one-out residual.",
+            "Your `solution` moves by α_i times the column. The step should be in proportion to "
+            "the row's leave-one-out residual.",
             partial(_forget, slip="solution undivided"),
         ),
     ],
@@ -603,26 +614,26 @@ on_a_budget = Exercise(
     mistakes=[
         Mistake(
             "peeks",
-            "You forecast each row after adding it, so the model has already seen the answer. Such "
-            "forecasts look far better than they are.",
+            "Each of your forecasts is that of a model which already holds the row, and so has "
+            "seen the answer. Such forecasts look far better than they are.",
             partial(_on_a_budget, slip="peeks"),
         ),
         Mistake(
             "oldest",
-            "You always remove the oldest row, as a sliding window does. This learner should "
-            "remove the least useful row.",
+            "These are the results if the oldest row is always removed, as in a sliding window. "
+            "This learner should remove the least useful row.",
             partial(_on_a_budget, slip="oldest"),
         ),
         Mistake(
             "alpha_alone",
-            "You remove the row with the smallest α. That is its error while it is in the fit, "
-            "times γ, and not its leave-one-out residual.",
+            "These are the results if the row with the smallest |α| is removed. α is its error "
+            "while it is in the fit, times γ, and not its leave-one-out residual.",
             partial(_on_a_budget, slip="alpha"),
         ),
         Mistake(
             "signed",
-            "You remove the row with the most negative residual, which may be the one that the "
-            "model needs most. It is the size that counts.",
+            "These are the results if the row with the most negative residual is removed. That may "
+            "be the one that the model needs most. It is the size that counts.",
             partial(_on_a_budget, slip="signed"),
         ),
         Mistake(
@@ -632,38 +643,37 @@ on_a_budget = Exercise(
         ),
         Mistake(
             "no_bias",
-            "You hold the right rows, but your forecasts leave out b. With one row held, b is the "
-            "whole model.",
+            "Your forecasts leave out b. With one row held, b is the whole model.",
             partial(_on_a_budget, slip="no bias"),
         ),
         Mistake(
             "no_error_term",
-            "Your new rows are allowed no error, so the curve is forced through them. The new "
-            "diagonal entry of the bordered matrix is more than K(x, x).",
+            "These are the results if new rows are allowed no error, so that the curve is forced "
+            "through them. The new diagonal entry of the bordered matrix is more than K(x, x).",
             partial(_on_a_budget, slip="no error"),
         ),
         Mistake(
             "unit_diagonal",
-            "It works for the RBF kernel only. You take K(x, x) to be 1, and for other kernels it "
-            "is not.",
+            "These are the results for K(x, x) = 1. That holds for the RBF kernel, but not for "
+            "every kernel.",
             partial(_on_a_budget, slip="unit diagonal"),
         ),
         Mistake(
             "unit_corner",
-            "It works for the RBF kernel only. The lesson's code for h takes K(x, x) to be 1, and "
-            "for other kernels it is not.",
+            "These are the results if each new row has K(x, x) = 1, as in the lesson's code for h. "
+            "That holds for the RBF kernel, but not for every kernel.",
             partial(_on_a_budget, slip="unit diagonal after the first"),
         ),
         Mistake(
             "largest",
-            "You remove the row with the largest residual. That is the one that the others are "
-            "least able to replace.",
+            "These are the results if the row with the largest residual is removed. That is the "
+            "one that the others are least able to replace.",
             partial(_on_a_budget, slip="largest"),
         ),
         Mistake(
             "newest_spared",
-            "You never remove the row that you have just added. If the others already predict it "
-            "well, it may be the least useful.",
+            "These are the results if the row that has just been added is never removed. If the "
+            "others already predict it well, it may be the least useful.",
             partial(_on_a_budget, slip="newest spared"),
         ),
         Mistake(
@@ -674,8 +684,9 @@ on_a_budget = Exercise(
         ),
         Mistake(
             "no_offset",
-            "Your inverse and your list lose different rows, so the forecasts go wrong after the "
-            "first removal. Index 0 of the inverse belongs to the bias.",
+            "These are the results if the inverse loses the place before that of the removed row, "
+            "so the forecasts go wrong after the first removal. Index 0 of the inverse belongs to "
+            "the bias.",
             _out_of_step,
         ),
     ],

@@ -38,8 +38,8 @@ skill = Exercise(
     mistakes=[
         Mistake(
             "no_root",
-            "You compare mean squared errors. That makes halving every error look like a gain of "
-            "0.75, and the task is about the RMSE.",
+            "That is the skill in mean squared error. It makes halving every error look like a "
+            "gain of 0.75, and the task is about the RMSE.",
             lambda *case: 1 - _remaining(*case) ** 2,
         ),
         Mistake(
@@ -55,14 +55,14 @@ skill = Exercise(
         ),
         Mistake(
             "fraction_of_the_model",
-            "You measure the gain as a fraction of the model's error, so your skill can exceed 1. "
-            "Whose error is being removed?",
+            "That is the gain as a fraction of the model's error, so it can exceed 1. Whose error "
+            "is being removed?",
             lambda *case: 1 / _remaining(*case) - 1,
         ),
         Mistake(
             "absolute_errors",
-            "You average the sizes of the errors. In (18.1) the root is taken last, after the "
-            "mean of the squares, so that large errors count for more.",
+            "That is the skill in the mean size of the errors. In (18.1) the root is taken last, "
+            "after the mean of the squares, so that large errors count for more.",
             lambda y, p, b: 1 - np.abs(y - p).mean() / np.abs(y - b).mean(),
         ),
         Mistake(
@@ -78,14 +78,14 @@ skill = Exercise(
         ),
         Mistake(
             "standard_deviation",
-            "You take the standard deviation of the errors. That subtracts their mean first, so a "
-            "model that is always 10 too high would look perfect.",
+            "That is the skill in the standard deviation of the errors. It subtracts their mean "
+            "first, so a model that is always 10 too high would look perfect.",
             lambda y, p, b: 1 - np.std(y - p) / np.std(y - b),
         ),
         Mistake(
             "mean_for_baseline",
-            "You compare with always answering the mean, as R² does. Here the caller chooses the "
-            "baseline.",
+            "That is the skill against always answering the mean, which is the baseline of R². "
+            "Here the caller chooses the baseline.",
             lambda y, p, b: 1 - _remaining(y, p, y.mean()),
         ),
         Mistake(
@@ -131,8 +131,8 @@ direct = Exercise(
         ),
         Mistake(
             "one_too_far",
-            "Your targets are one step too late. A slice `[i : i + p]` stops before position "
-            "i + p, so that position is already one step ahead.",
+            "Your targets are one step too late. A row that starts at position i ends at i + p − "
+            "1, so position i + p is already one step ahead.",
             lambda series, p, ahead: _table(series, p, ahead + 1),
         ),
         Mistake(
@@ -154,8 +154,8 @@ direct = Exercise(
         ),
         Mistake(
             "rows_with_no_target",
-            "Your `X` has more rows than `y`. The last few runs of values have their targets "
-            "beyond the end of the series.",
+            "Your `X` has too many rows. The last few runs of values have their targets beyond the "
+            "end of the series.",
             lambda series, p, ahead: (_table(series, p, 1)[0], _table(series, p, ahead)[1]),
         ),
         Mistake(
@@ -231,8 +231,8 @@ group_folds = Exercise(
         ),
         Mistake(
             "one_for_each_group",
-            "You return one entry for each group. The caller needs one for each row, in order to "
-            "select rows with it.",
+            "Your result has as many entries as there are groups. The caller needs one for each "
+            "row, in order to select rows with it.",
         ),
         Mistake("counted_from_one", "Your folds run from 1 to k, and the task counts from 0."),
     ],
@@ -286,25 +286,25 @@ bootstrap = Exercise(
     mistakes=[
         Mistake(
             "each_group_once",
-            "A group that was drawn twice counts only once in your result. A mask, such as the one "
-            "from `np.isin`, can say that a row is in, but not how often.",
+            "A group that was drawn twice counts only once in your result. A mask or a set can say "
+            "that a group is in, but not how often.",
             _each_group_once,
         ),
         Mistake(
             "draws_as_rows",
-            "You use the entries of `draws` as positions of rows. They name groups, and each "
-            "stands for all the rows of its group.",
+            "These are the results if the entries of `draws` are positions of rows. They name "
+            "groups, and each stands for all the rows of its group.",
             lambda a, b, groups, draws: _differences(a, b, np.arange(len(a)), draws),
         ),
         Mistake(
             "groups_alike",
-            "You average the groups' own RMSEs, so a group of one row weighs as much as a group of "
-            "ten. The task asks for one RMSE over all the rows drawn.",
+            "These are means of the groups' own RMSEs, in which a group of one row weighs as much "
+            "as a group of ten. The task asks for one RMSE over all the rows drawn.",
             _groups_alike,
         ),
         Mistake(
             "size_of_the_difference",
-            "You take the RMSE of the difference between the errors. That says how much the models "
+            "That is the RMSE of the difference between the errors. It says how much the models "
             "disagree, and not which is better: it can never be negative.",
             lambda a, b, groups, draws: _differences(a - b, 0 * b, groups, draws),
         ),
@@ -315,14 +315,14 @@ bootstrap = Exercise(
         ),
         Mistake(
             "absolute_errors",
-            "You average the sizes of the errors. The RMSE (18.1) averages their squares, and "
-            "takes the root last.",
+            "These are differences between the mean sizes of the errors. The RMSE (18.1) averages "
+            "their squares, and takes the root last.",
             partial(_differences, size=lambda errors: np.mean(np.abs(errors))),
         ),
         Mistake(
             "signed_errors",
-            "You average the errors as they are, so those of opposite signs cancel. They are "
-            "plain differences, and nothing has been squared yet.",
+            "These are differences between the plain means of the errors, in which opposite signs "
+            "cancel. The given errors have not been squared yet.",
             partial(_differences, size=np.mean),
         ),
         Mistake(
@@ -396,29 +396,34 @@ def _studies() -> list[tuple[Array, Array, Array, list[float], float]]:
 
 
 _SLIPS = {
-    "not_nested": "You choose one `gamma` by cross-validation over all the groups. Every test "
-    "group has then influenced the model that it scores. Each needs a choice made without it.",
-    "chosen_on_the_test": "You choose `gamma` by its error on the group that you set aside. That "
-    "is looking at the answers, and nobody can do it for a really new group.",
-    "chosen_on_training_error": "You always end up with the largest `gamma`. That is what happens "
-    "when it is scored on the rows that it was fitted to, since it follows them most closely.",
-    "test_in_inner_training": "Your inner models are trained on the outer test group, so it "
-    "influences the choice of `gamma`. An inner fit must leave out two groups.",
-    "worst_gamma": "You choose the `gamma` with the largest error. Unlike a score in "
-    "scikit-learn, an error is better when it is lower.",
-    "groups_alike": "You score each inner group by its mean squared error, as `GridSearchCV` "
-    "would, so a row of a small group counts for more. The task counts all held-out rows alike.",
-    "sum_of_rmses": "You take an RMSE for each inner group, and then combine those. That can "
-    "favour another `gamma` than the task's one total over all the held-out rows.",
-    "absolute_errors": "You choose `gamma` by the sizes of the errors, and not by their squares.",
-    "last_inner_group": "Only the last inner group influences your choice of `gamma`. The errors "
-    "of all the inner groups should be added up.",
-    "first_gamma": "You always end up with the first `gamma` in the list. It should be the one "
-    "with the lowest inner error.",
-    "last_gamma": "You always end up with the last `gamma` in the list. It should be the one "
-    "with the lowest inner error.",
-    "refit_on_all": "Your final model is fitted to every row, including those that it then "
-    "predicts, so its predictions are far too good.",
+    "not_nested": "Your predictions are those for one `gamma`, the best in a cross-validation over "
+    "all the groups. Every test group has then influenced the model that it scores. Each needs a "
+    "choice made without it.",
+    "chosen_on_the_test": "Each group is predicted with the `gamma` that is best on that very "
+    "group. That is looking at the answers, and nobody can do it for a really new group.",
+    "chosen_on_training_error": "Your predictions are always those for the largest `gamma`. It "
+    "should be the one with the lowest error on held-out rows. On the rows that a model was fitted "
+    "to, the largest always wins.",
+    "test_in_inner_training": "Your predictions use the `gamma` that wins if the inner models are "
+    "also trained on the outer test group. That group must not influence the choice, so an inner "
+    "fit leaves out two groups.",
+    "worst_gamma": "Your predictions use the `gamma` with the largest inner error. Unlike a score "
+    "in scikit-learn, an error is better when it is lower.",
+    "groups_alike": "Your predictions use the `gamma` that wins if each inner group is scored by "
+    "its mean squared error. A row of a small group then counts for more. The task counts all "
+    "held-out rows alike.",
+    "sum_of_rmses": "Your predictions use the `gamma` that wins if each inner group is scored by "
+    "its own RMSE. The task has one total of squared errors, over all the held-out rows.",
+    "absolute_errors": "Your predictions use the `gamma` that wins by the sizes of the errors. The "
+    "task adds up their squares.",
+    "last_inner_group": "Your predictions use the `gamma` that is best on the last inner group "
+    "alone. The errors of all the inner groups should be added up.",
+    "first_gamma": "Your predictions are always those for the first `gamma` in the list. It should "
+    "be the one with the lowest inner error.",
+    "last_gamma": "Your predictions are always those for the last `gamma` in the list. It should "
+    "be the one with the lowest inner error.",
+    "refit_on_all": "Your predictions are those of models fitted to every row, including the rows "
+    "that they predict. Such predictions look far too good.",
     "group_order": "The values are right, but they are listed group by group. Each has to go back "
     "to the position of its own row, or it will be compared with the wrong target.",
 }
@@ -484,15 +489,15 @@ _COVERAGE_SLIPS = {
     "it. Each group should count once.",
     "weights_upside_down": "A row of a large group has more weight in your result, where it should "
     "have less. The weights of a group have to add up to 1.",
-    "divided_by_the_rows": "You divide the weighted count by the number of rows, so even intervals "
-    "that always hold would score below 1. What do the weights add up to?",
-    "divided_by_all_the_weight": "You divide each band's covered weight by the total weight of all "
-    "the rows, so your bands add up to the overall coverage. Instead, divide by that band's own "
-    "total weight.",
-    "whole_group_inside": "You count a group only if all its rows are inside. That asks for more "
-    "than an interval promises, which is to hold one row.",
-    "weights_within_the_band": "You find the sizes of the groups again in each band. The task "
-    "keeps the weight that each row has in the whole table.",
+    "divided_by_the_rows": "That is the covered weight divided by the number of rows, so even "
+    "intervals that always hold would score below 1. What do the weights add up to?",
+    "divided_by_all_the_weight": "Your `by_band` is each band's covered weight divided by the "
+    "weight of all the rows, so it adds up to the overall coverage. Each band has its own total "
+    "weight.",
+    "whole_group_inside": "In your result, a group counts only if all its rows are inside. That "
+    "asks for more than an interval promises, which is to hold one row.",
+    "weights_within_the_band": "In your `by_band`, a row's weight comes from the size of its group "
+    "within the band. The task keeps the weight that each row has in the whole table.",
     "mean_of_the_bands": "Your `overall` is the plain mean of the bands, but they do not hold "
     "equal weights.",
     "cut_by_the_target": "Your bands are cut by the measured target. The highest targets include "
@@ -500,8 +505,8 @@ _COVERAGE_SLIPS = {
     "edge_goes_down": "A prediction that is exactly on an edge goes into your lower band. The task "
     "puts it into the upper.",
     "top_band_lost": "Your highest band is missing. There is one more band than there are edges.",
-    "bounds_left_out": "A target that lies exactly on a bound counts as inside, and you count it "
-    "as outside.",
+    "bounds_left_out": "In your result, a target that lies exactly on a bound is outside. The task "
+    "counts it as inside.",
 }
 
 group_coverage = Exercise(

@@ -126,7 +126,8 @@ boxes = Exercise(
     mistakes=[
         Mistake(
             "one_too_few",
-            "Your count is always one too low. The labelling with no +1 counts too.",
+            "Your count is always one too low. The labelling with no +1 counts, and so does the "
+            "one with no −1.",
             lambda X: len(_box_labellings(X)) - 1,
         ),
         Mistake(
@@ -175,8 +176,8 @@ finite_class = Exercise(
     mistakes=[
         Mistake(
             "mean_first",
-            "Your result is always zero, as it is if the mean over the signs comes before the "
-            "maximum. In (19.7), the function is chosen anew for each θ.",
+            "Your result is always zero. For one fixed function, the mean over the signs is zero. "
+            "But in (19.7) the function is chosen anew for each θ, and the mean comes last.",
             lambda values: 0.0,
         ),
         Mistake(

@@ -254,8 +254,8 @@ poisson = Exercise(
         ),
         Mistake(
             "no_half",
-            "Your results equal those for the cost C/2. Does your objective have the ½ in front "
-            "of the squared norm?",
+            "Your results equal those for the cost C/2. In (20.14), the squared norm has ½ in "
+            "front of it, and the loss has C alone.",
             lambda K, counts, C: _expected_counts(K, counts, C / 2),
         ),
     ],

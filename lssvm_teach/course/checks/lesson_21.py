@@ -219,8 +219,8 @@ laplacian = Exercise(
         ),
         Mistake(
             "half_the_kernel",
-            "Your dot products are half of the kernel. They should be an average over the "
-            "frequencies. How many frequencies do m features have?",
+            "Your dot products are half of the kernel. Each row should have the squared length "
+            "K(x, x) = 1, and the square of a sine or a cosine is only ½ on average.",
             partial(_laplacian, share=0.5),
         ),
     ],

@@ -137,8 +137,8 @@ stay_near = Exercise(
         ),
         Mistake(
             "lost_factor_2",
-            "That equals the right step for twice this ω. Did you keep the factor 2 in both terms "
-            "of the gradient?",
+            "That equals the right step for twice this ω. Each of the two terms of the gradient "
+            "has a factor 2, and the kernel's own gradient has 1/σ².",
             lambda X, beta, z, x, sigma, omega: _step(X, beta, z, x, sigma, 2 * omega),
         ),
         Mistake(
