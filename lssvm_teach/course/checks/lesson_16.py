@@ -94,6 +94,8 @@ def _surprises() -> list[tuple[Array, Array, Array, float]]:
         (15, 0.99),
         (5, 0.9),
         (99, 0.625),
+        (20, 0.82),  # `np.quantile` with method="higher" takes another rank
+        (7, 0.875),  # the highest coverage that seven residuals allow
     ]:
         rng = np.random.default_rng(n)
         cases.append((rng.normal(size=3), rng.uniform(1, 2, 3), abs(rng.normal(size=n)), level))
@@ -486,6 +488,8 @@ def _spoilt() -> list[tuple[Array, Array, float, int]]:
         X, y = regression_data(n, 1, seed=n)
         y[[2, 9]] += [12, -7]
         cases.append((rbf(X, X), y, gamma, rounds))
+    X, y = regression_data(8, 1, seed=8)  # no row enters the second round with the weight zero
+    cases.append((rbf(X, X), y, 2.0, 2))
     # This outlier drags the first fit so far that its neighbours are dropped, and later return.
     X = np.linspace(-6, 6, 41)[:, None]
     y = np.sin(X[:, 0]) + np.random.default_rng(0).normal(size=41) / 5
@@ -659,8 +663,14 @@ def _growing(f_old: Array, y_old: Array, f_new: Array, coverage: float, slip: st
 def _prices() -> list[tuple[Array, Array, Array, float]]:
     f, y = np.array([4.0, 4, 16, 16]), np.array([3.0, 8, 14, 24])  # the power is 1/2
     cases = [(f, y, np.array([9.0, 0.04]), 0.5)]
-    # The products with n and n + 1 are far from a whole number.
-    for n, power, level in [(23, 0.7, 0.8), (50, 0.4, 0.9), (36, 1.3, 0.62), (211, 0.6, 0.3)]:
+    # The products with n and n + 1 are either exact in binary or far from a whole number.
+    for n, power, level in [
+        (23, 0.7, 0.8),
+        (50, 0.4, 0.9),
+        (36, 1.3, 0.62),
+        (211, 0.6, 0.3),
+        (15, 0.8, 0.5),
+    ]:
         rng = np.random.default_rng(n)
         f = rng.uniform(5, 100, n)
         y = f + 0.5 * (f / 5) ** power * (rng.gamma(2, size=n) - 2)

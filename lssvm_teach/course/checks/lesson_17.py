@@ -139,7 +139,9 @@ def _prototypes() -> list[tuple[Kernel, Array, Array]]:
         (gaussian, X, U),
         (quadratic, X[:4], U),
         (gaussian, X, U[[0, 0, 1, 2, 1, 0, 2, 2]]),
-        (linear, X, np.array([[1.0, 0.0, 0.0], [0.0, 0.0, 0.0], [1.0, 0.0, 0.0]])),
+        (linear, X, np.outer([1.0, 0, 1, 0, 1], [1, 0, 0])),
+        # An eigenvalue of 1e-12 that counts, as it is above 1e-10 of the largest.
+        (linear, X[:5], np.array([[1e-6, 0.0, 0.0], [0.0, 0.03, 0.0]])),
     ]
 
 
@@ -163,7 +165,8 @@ missed = Exercise(
         _missed,
         _prototypes,
         through=_missed_unless_repeated,
-        rule="The result is zero at a prototype, and never below zero or above K(x, x).",
+        rule="The result is zero at a prototype, and never below zero or above K(x, x). An "
+        "eigenvalue counts as zero only if it is below 10⁻¹⁰ times the largest.",
     ),
     mistakes=[
         Mistake(

@@ -200,13 +200,14 @@ def _judge_folds(answer: Any, mistakes: Sequence[Mistake]) -> None:
             raise Diagnosis("counted_from_one", given)
         if not used <= set(range(k)):
             raise NotYet("Each fold should be a whole number from 0 to `k - 1`.", given)
-        if any(np.ptp(folds[groups == group]) for group in set(groups)):
-            raise Diagnosis("group_split", given)
+        if split := [group for group in np.unique(groups) if np.ptp(folds[groups == group])]:
+            raise Diagnosis("group_split", f"{given}\nwhich splits the group {split[0]}")
         if len(used) < k:
             raise Diagnosis("empty_fold", given)
         sizes = np.bincount(folds.astype(int))
-        if np.ptp(sizes) > np.unique(groups, return_counts=True)[1].max():
-            raise Diagnosis("uneven", f"{given}\nwith these rows in each fold\n  {show(sizes)}")
+        if np.ptp(sizes) > (allowed := np.unique(groups, return_counts=True)[1].max()):
+            counts = f"with these rows in each fold\n  {show(sizes)}"
+            raise Diagnosis("uneven", f"{given}\n{counts}\nwhich may differ by at most {allowed}")
 
 
 group_folds = Exercise(
@@ -216,7 +217,7 @@ group_folds = Exercise(
     mistakes=[
         Mistake(
             "group_split",
-            "One group has rows in different folds, so a model would be tested on a group that it "
+            "A group has rows in different folds, so a model would be tested on a group that it "
             "has seen in training.",
         ),
         Mistake(
@@ -386,6 +387,7 @@ def _studies() -> list[tuple[Array, Array, Array, list[float], float]]:
         (0, [0, 1, 2], [4] * 3, 1, 1.0),
         (1, [2, 5, 6, 9], [6] * 4, 2, 1.5),
         (115, [1, 4, 5, 8], [2, 9, 3, 6], 1, 0.8),  # each way to total the errors chooses otherwise
+        (2, [3, 6, 7], [8, 2, 4], 1, 1.2),  # and so does holding out a group once for each row
     ]:
         rng = np.random.default_rng(seed)
         groups = rng.permutation(np.repeat(names, sizes))

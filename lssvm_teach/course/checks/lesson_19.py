@@ -242,6 +242,8 @@ def _models() -> list[tuple[Array, Array, Array, float, Array, float]]:
         X, y = rng.normal(size=(n, 2)), rng.choice([-1, 1], size=n)
         K = rbf(X, X) + X @ X.T
         cases.append((K, y, 0.4 * rng.normal(size=n), b, np.geomspace(0.1, 50, J), delta))
+    K, y = np.diag([4.0, 1.0, 9.0]), np.array([1, -1, -1])  # the norm is exactly a listed radius
+    cases.append((K, y, np.array([1.0, -2.0, 0.0]), -1.0, np.array([2.0, 3.0, 5.0]), 0.2))
     return cases
 
 

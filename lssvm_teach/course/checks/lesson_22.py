@@ -269,7 +269,7 @@ def _scores() -> list[tuple[Array, Array]]:
         patterns = 1 - 2 * np.array(list(np.ndindex((2,) * columns)))
         repeats = 1 + rng.permutation(len(patterns))  # all different, so that the order is certain
         signs = rng.permutation(np.repeat(patterns, repeats, axis=0))
-        new_signs = np.tile(patterns, (3, 1))
+        new_signs = np.repeat(patterns, 1 + rng.permutation(len(patterns)), axis=0)
         scores, new_scores = (s * rng.uniform(0.1, 2, s.shape) for s in (signs, new_signs))
         cases.append((scores, new_scores))
     return cases
