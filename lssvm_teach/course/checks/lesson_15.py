@@ -54,28 +54,31 @@ predictions = Exercise(
         ),
         Mistake(
             "multiplied",
-            "You multiply by the diagonal of M. A small M_ii belongs to an isolated point, which "
-            "should be missed by more when it is left out, not by less.",
+            "Your predictions miss by α_i times M_ii. A small M_ii belongs to an isolated point, "
+            "which should be missed by more when it is left out, not by less.",
             lambda y, alpha, M: y - alpha * np.diag(M),
         ),
         Mistake(
             "whole_matrix",
-            "You divide by the whole of M, and get a matrix. Each row needs just one entry of M.",
+            "Your result is a matrix, with a division by every entry of M. Each row needs just one "
+            "entry of M.",
             lambda y, alpha, M: y - alpha / M,
         ),
         Mistake(
             "targets_for_multipliers",
-            "You divide the targets by M_ii. Look again at the top of the fraction in (15.2).",
+            "Your predictions miss by y_i / M_ii. Look again at the top of the fraction in (15.2).",
             lambda y, alpha, M: y - y / np.diag(M),
         ),
         Mistake(
             "M_applied_twice",
-            "You multiply `alpha` by M. It is My already, so that applies M twice.",
+            "Your predictions have Mα in place of α. `alpha` is My already, so that applies M "
+            "twice.",
             lambda y, alpha, M: y - M @ alpha / np.diag(M),
         ),
         Mistake(
             "missing_brackets",
-            "You divide the targets by M_ii as well. In (15.2) only the multiplier is divided.",
+            "Your result is (y_i − α_i) / M_ii. In (15.2) only the multiplier is divided, and not "
+            "the target.",
             lambda y, alpha, M: (y - alpha) / np.diag(M),
         ),
     ],
@@ -146,27 +149,27 @@ weighted = Exercise(
         ),
         Mistake(
             "weights_upside_down",
-            "Your rows with large weights count for less. The more that H adds to a row's "
-            "diagonal entry, the larger that row's error can be. So a large weight must add "
-            "less, and yours adds more.",
+            "Your residuals are those for the weights 1/v_i, so rows with large weights count for "
+            "less. The more that H adds to a row's diagonal entry, the larger that row's error can "
+            "be. So a large weight must add less.",
             _found_by(lambda K, y, g, v: _residuals(K, y, g / v)),
         ),
         Mistake(
             "dot_for_outer",
-            "You subtract one number from all of H⁻¹. For a one-dimensional array `eta @ eta.T` is "
-            "the dot product, and ηηᵀ is a matrix.",
+            "Your residuals have the number ηᵀη in place of the matrix ηηᵀ in (15.1). In NumPy, "
+            "`@` between one-dimensional arrays is the dot product, even with `.T`.",
             _found_by(lambda K, y, g, v: _residuals(K, y, g * v, _dot_product_M)),
         ),
         Mistake(
             "no_bias",
-            "You use H⁻¹ in place of M. That is leave-one-out for a model with no bias, such as "
-            "`KernelRidge`.",
+            "Your residuals are those for H⁻¹ in place of M. That is leave-one-out for a model "
+            "with no bias, such as `KernelRidge`.",
             _found_by(lambda K, y, g, v: _residuals(K, y, g * v, _H_inverse)),
         ),
         Mistake(
             "diagonal_of_H_inverse",
-            "Your α is right, but you divide it by the diagonal of H⁻¹. The bias also shifts when "
-            "a row is left out, and the second term of (15.1) accounts for that.",
+            "Your residuals are α divided by the diagonal of H⁻¹, and not that of M. The bias also "
+            "shifts when a row is left out, and the second term of (15.1) accounts for that.",
             _found_by(lambda K, y, g, v: _matrix_M(K, g * v) @ y / np.diag(_H_inverse(K, g * v))),
         ),
         Mistake(
@@ -176,20 +179,21 @@ weighted = Exercise(
         ),
         Mistake(
             "added_to_every_row",
-            "You add a vector to K, and NumPy adds it to every row. Only the diagonal should gain "
+            "Your residuals are those for an H in which every row of K gains the whole vector of "
+            "1/(γv_i). That is how NumPy adds a vector to a matrix. Only the diagonal should gain "
             "anything.",
             _found_by(lambda K, y, g, v: _residuals(K, y, g * v, _broadcast_M)),
         ),
         Mistake(
             "prices_on_the_diagonal",
-            "You add the costs γv_i themselves to the diagonal. A higher cost should allow a row "
-            "less error, not more.",
+            "Your residuals are those for an H whose diagonal gains the costs γv_i themselves. A "
+            "higher cost should allow a row less error, not more.",
             _found_by(lambda K, y, g, v: _residuals(K, y, 1 / (g * v))),
         ),
         Mistake(
             "weighted_residuals",
-            "You multiply each residual by its weight. A residual is a plain difference, in the "
-            "units of y, whatever its row's weight is.",
+            "Each of your residuals is v_i times what it should be. A residual is a plain "
+            "difference, in the units of y, whatever its row's weight is.",
             _found_by(lambda K, y, g, v: v * _residuals(K, y, g * v)),
         ),
         Mistake(
@@ -212,8 +216,8 @@ weighted = Exercise(
         ),
         Mistake(
             "divided_by_n",
-            "The residuals are right, but `error` divides by the number of rows. These weights do "
-            "not add up to that.",
+            "The residuals are right, but `error` has the number of rows in place of the sum of "
+            "the weights. These weights do not add up to that.",
             _summed_up_by(lambda r, v: np.sqrt(np.mean(v * r**2))),
         ),
     ],
@@ -243,6 +247,9 @@ def _labelled() -> list[tuple[Array, Array, Array, Array]]:
         (4, 1, [0.1, 10]),
         (18, 0.6, [0.03, 0.4, 5]),
         (25, 1.2, [2, 0.2, 900]),
+        # Counts are often equal by chance. Many scores near zero tell similar formulas apart.
+        (7, 0.3, [0.02, 0.3, 1, 3, 20, 400]),
+        (60, 0.5, [0.01, 0.1, 1, 10, 100, 1000]),
     ]:
         rng = np.random.default_rng(n)
         y = np.where(np.arange(n) % 3 == 0, -1.0, 1.0)
@@ -263,68 +270,69 @@ path = Exercise(
     mistakes=[
         Mistake(
             "training_mistakes",
-            "You count the mistakes on the training rows, each of which influenced its own score. "
-            "The leave-one-out residual is larger than the training error.",
+            "Your counts are those of the mistakes on the training rows, each of which influenced "
+            "its own score. The leave-one-out residual is larger than the training error.",
             partial(_counts, residuals=lambda K, y, g: _matrix_M(K, g) @ y / g),
         ),
         Mistake(
             "no_bias",
-            "Your model has no bias. Both the coefficients and the diagonal of M need a correction "
-            "that is made from η.",
+            "Your counts are those of a model with no bias. With a bias, both the coefficients and "
+            "the diagonal of M have a term that is made from η.",
             partial(_counts, residuals=partial(_residuals, matrix=_H_inverse)),
         ),
         Mistake(
             "diagonal_of_H_inverse",
-            "You divide by the diagonal of H⁻¹, which is only the first term of (15.4).",
+            "Your counts are those for the diagonal of H⁻¹ in place of M_ii. That is only the "
+            "first term of (15.4).",
             partial(
                 _counts, residuals=lambda K, y, g: _matrix_M(K, g) @ y / np.diag(_H_inverse(K, g))
             ),
         ),
         Mistake(
             "gamma_for_its_inverse",
-            "You add γ to the eigenvalues. Look again at what H adds to K.",
+            "Your counts are those for 1/γ in place of γ. H adds 1/γ to each eigenvalue of K.",
             lambda eigenvalues, q, y, gammas: _counts(eigenvalues, q, y, 1 / gammas),
         ),
         Mistake(
             "sign_of_the_residual",
-            "You compare the label with the sign of the residual. The residual is not the score. "
-            "It is the label minus the score.",
+            "Your counts are those of the rows whose label and residual have opposite signs. The "
+            "residual is not the score. It is the label minus the score.",
             partial(_counts, is_wrong=lambda y, r: y * r < 0),
         ),
         Mistake(
             "counts_the_right_ones",
-            "You count the rows that are classified correctly. When is a label times its score "
-            "positive?",
+            "Your counts are those of the rows that are classified correctly. A row is wrong when "
+            "its label times its score is negative.",
             partial(_counts, is_wrong=lambda y, r: y * r < 1),
         ),
         Mistake(
             "size_of_the_residual",
-            "You count every residual larger than 1 in size. A score of 2.5 misses the label +1 "
-            "by that much, and still has the right sign.",
+            "Your counts are those of the residuals larger than 1 in size. A score of 2.5 misses "
+            "the label +1 by more than that, and still has the label's sign.",
             partial(_counts, is_wrong=lambda y, r: abs(r) > 1),
         ),
         Mistake(
             "every_row",
-            "You count every row as wrong. A score is a real number, and hardly ever equals its "
-            "label. Only its sign matters.",
+            "Every count is the number of rows. A row is wrong only if its score and its label "
+            "have opposite signs: the two need not be equal.",
             partial(_counts, is_wrong=lambda y, r: y - r != y),
         ),
         Mistake(
             "booleans_against_labels",
-            "You compare True and False with the labels. False equals 0 and not −1, so every row "
-            "of the negative class counts as wrong.",
+            "Your counts take every row of the negative class as wrong, whatever its score. In "
+            "Python, False equals 0, and so never equals the label −1.",
             partial(_counts, is_wrong=lambda y, r: (y - r > 0) != y),
         ),
         Mistake(
             "negative_scores",
-            "You count the negative scores. For a row whose label is −1, a negative score is "
-            "right.",
+            "Your counts are those of the negative scores. For a row whose label is −1, a negative "
+            "score is no mistake.",
             partial(_counts, is_wrong=lambda y, r: y - r < 0),
         ),
         Mistake(
             "no_row",
-            "You find no mistake for any γ, and there are some. A row is wrong when its "
-            "leave-one-out score and its label have opposite signs.",
+            "Your counts are those for the label plus the residual, in place of the score. The "
+            "score is the label minus the residual.",
             partial(_counts, is_wrong=lambda y, r: y * r < -1),
         ),
         Mistake(
@@ -337,8 +345,8 @@ path = Exercise(
         ),
         Mistake(
             "rows_for_columns",
-            "You take the rows of `q` for the eigenvectors. They are its columns, so a transpose "
-            "is missing or in the wrong place.",
+            "Your results are those for the transpose of `q`, as if its rows were the "
+            "eigenvectors. They are its columns.",
             lambda eigenvalues, q, y, gammas: _counts(eigenvalues, q.T, y, gammas),
         ),
     ],
@@ -396,19 +404,20 @@ evidence = Exercise(
     mistakes=[
         Mistake(
             "determinant_underflows",
-            "It works for a few rows. With a hundred, the determinant is too small for a float, "
-            "and rounds to zero before you take its logarithm.",
+            "Your `log_evidence` is infinite for a hundred rows, though not for a few. det H is "
+            "then too small for a float, and rounds to zero. Its logarithm is an ordinary number.",
             partial(_evidence, slip="det"),
         ),
         Mistake(
             "n_for_n_minus_1",
-            "You count n factors of 2πs². Integrating over b cancelled one of them.",
+            "Your results have n in place of n − 1. Integrating over b cancelled one of the n "
+            "factors of 2πs².",
             partial(_evidence, slip="n"),
         ),
         Mistake(
             "no_eta_term",
-            "Your `log_evidence` is wrong by the same amount for every target. The integral over "
-            "b left a term of its own in (15.10).",
+            "Your `log_evidence` lacks the term log 1ᵀη of (15.10), which the integral over b "
+            "left.",
             partial(_evidence, slip="no eta"),
         ),
         Mistake(
@@ -419,14 +428,14 @@ evidence = Exercise(
         ),
         Mistake(
             "determinant_of_the_factor",
-            "You have only half of log det H. If you used a Cholesky factor, remember that H is "
-            "the product of two of them.",
+            "Your `log_evidence` has only half of the term log det H. If you used a Cholesky "
+            "factor, remember that H is the product of two of them.",
             partial(_evidence, slip="half det"),
         ),
         Mistake(
             "sign_for_logarithm",
-            "Your log det H is always 1. `slogdet` returns two things, and the first is only the "
-            "determinant's sign.",
+            "Your `log_evidence` has 1 in place of log det H. If you used `slogdet`, its first "
+            "result is only the determinant's sign.",
             partial(_evidence, slip="sign"),
         ),
         Mistake(
@@ -437,8 +446,8 @@ evidence = Exercise(
         ),
         Mistake(
             "one_amplitude",
-            "You add up over all the targets to get one amplitude. They are in different units, "
-            "so sum over the rows only.",
+            "Your targets share one s², which is the sum of their own. They are in different "
+            "units, so each needs its own amplitude.",
             partial(_evidence, slip="pooled"),
         ),
         Mistake(
@@ -517,20 +526,20 @@ groups_out = Exercise(
         ),
         Mistake(
             "multiplied",
-            "You multiply the multipliers by the block of M. In your equations the block "
+            "Your result is each group's block of M times its multipliers. In (15.12) the block "
             "multiplies the unknown residuals, so it has to be undone.",
             partial(_by_group, within=np.matmul),
         ),
         Mistake(
             "row_sums",
-            "You divide each multiplier by a sum of entries of M. That would be right only if all "
-            "the rows of a group had the same residual.",
+            "Your result is each multiplier divided by a sum of entries of M. That would be right "
+            "only if all the rows of a group had the same residual.",
             partial(_by_group, within=lambda blocks, alpha: alpha / blocks.sum(axis=1)),
         ),
         Mistake(
             "targets_for_multipliers",
-            "Your right-hand side is the group's targets. What the move has to cancel is the "
-            "group's multipliers, from the fit to all the rows.",
+            "Your result solves (15.12) with the group's targets on the right-hand side. What the "
+            "move has to cancel is the group's multipliers, from the fit to all the rows.",
             lambda M, y, groups: _by_group(M, y, groups, lambda B, _: np.linalg.solve(B, y)),
         ),
         Mistake(
@@ -540,13 +549,14 @@ groups_out = Exercise(
         ),
         Mistake(
             "multipliers_from_the_block",
-            "You get the targets back, as you make the multipliers from the group's block alone "
-            "and then undo it. Each multiplier depends on all n targets.",
+            "Your result is the targets themselves, as if every prediction were zero. In (15.12), "
+            "each of a group's multipliers depends on all n targets.",
             lambda M, y, groups: y,
         ),
         Mistake(
             "negative_numbers",
-            "You miss a group whose number is negative. Go through the numbers that really occur.",
+            "Your residuals are zero for a group whose number is negative. Groups may have any "
+            "numbers.",
             lambda M, y, groups: _by_group(M, y, groups) * (groups >= 0),
         ),
         Mistake(
@@ -557,8 +567,8 @@ groups_out = Exercise(
         ),
         Mistake(
             "numbered_from_zero",
-            "It works when the groups are numbered 0, 1, 2 and so on. Here they may have any "
-            "numbers, and you miss some of them.",
+            "Your residuals are zero for each group whose number is not among 0, 1, …, k − 1, "
+            "where k is the number of groups. Groups may have any numbers.",
             _numbered_from_zero,
         ),
     ],
@@ -611,8 +621,9 @@ def _squares_for_outer(H_inverse: Array) -> Array:
 
 
 _SQUARES_FOR_OUTER = (
-    "You subtract the vector of η_i² / 1ᵀη, and NumPy takes it from every row. That is right only "
-    "on the diagonal, as in (15.4). Entry (i, l) of ηηᵀ is η_i η_l."
+    "have η_l² in place of η_i η_l in entry (i, l). The two agree on the diagonal, as in (15.4), "
+    "but not elsewhere. In NumPy, a vector that is subtracted from a matrix is taken from every "
+    "row."
 )
 
 
@@ -643,8 +654,8 @@ group_path = Exercise(
         ),
         Mistake(
             "no_bias",
-            "Your model has no bias. Both α and the blocks of M need a correction that is made "
-            "from η.",
+            "Your errors are those of a model with no bias. With a bias, both α and the blocks of "
+            "M have a term that is made from η.",
             partial(
                 _group_path,
                 residuals=lambda K, y, groups, g: _by_group(_H_inverse(K, g), y, groups),
@@ -652,27 +663,27 @@ group_path = Exercise(
         ),
         Mistake(
             "block_of_H_inverse",
-            "Your α is right, but your blocks are those of H⁻¹. The bias also shifts when a group "
-            "is left out, and the second term of (15.1) accounts for that.",
+            "Your errors are those for the blocks of H⁻¹ in place of M_GG. The bias also shifts "
+            "when a group is left out, and the second term of (15.1) accounts for that.",
             _with_blocks(lambda H_inverse, eta, same: H_inverse),
         ),
         Mistake(
             "eta_summed_in_the_group",
-            "You divide ηηᵀ by the sum of η over the group alone. M_GG is cut from the whole M, "
-            "in which 1ᵀη runs over all the rows.",
+            "Your errors are those for blocks in which ηηᵀ is divided by the sum of η over the "
+            "group alone. M_GG is cut from the whole M, in which 1ᵀη runs over all the rows.",
             _with_blocks(
                 lambda H_inverse, eta, same: H_inverse - np.outer(eta, eta / (same @ eta))
             ),
         ),
         Mistake(
             "dot_for_outer",
-            "You subtract one number from a whole block. For one-dimensional arrays `@` is the dot "
-            "product, and ηηᵀ is a matrix.",
+            "Your errors are those for blocks with the number ηᵀη in place of the matrix ηηᵀ. In "
+            "NumPy, `@` between one-dimensional arrays is the dot product.",
             _with_blocks(lambda H_inverse, eta, same: H_inverse - same @ eta**2 / eta.sum()),
         ),
         Mistake(
             "squares_for_outer",
-            _SQUARES_FOR_OUTER,
+            f"Your errors are those for an M whose terms in η {_SQUARES_FOR_OUTER}",
             partial(
                 _group_path,
                 residuals=lambda K, y, groups, g: _by_group(
@@ -682,13 +693,13 @@ group_path = Exercise(
         ),
         Mistake(
             "squares_in_the_blocks",
-            f"Your α is right, but your blocks are not. {_SQUARES_FOR_OUTER}",
+            f"Your errors are those for blocks M_GG that {_SQUARES_FOR_OUTER}",
             _with_blocks(lambda H_inverse, eta, same: _squares_for_outer(H_inverse)),
         ),
         Mistake(
             "rows_for_columns",
-            "You take the rows of `q` for the eigenvectors. They are its columns, so a transpose "
-            "is missing or in the wrong place.",
+            "Your results are those for the transpose of `q`, as if its rows were the "
+            "eigenvectors. They are its columns.",
             lambda eigenvalues, q, *rest: _group_path(eigenvalues, q.T, *rest),
         ),
         Mistake(
@@ -701,7 +712,7 @@ group_path = Exercise(
         ),
         Mistake(
             "gamma_for_its_inverse",
-            "You add γ to the eigenvalues. Look again at what H adds to K.",
+            "Your errors are those for 1/γ in place of γ. H adds 1/γ to each eigenvalue of K.",
             partial(
                 _group_path,
                 residuals=lambda K, y, groups, g: _by_group(_matrix_M(K, 1 / g), y, groups),
@@ -715,14 +726,14 @@ group_path = Exercise(
         ),
         Mistake(
             "sum_within_groups",
-            "You add up the squares within each group, so a large group counts for more than a "
-            "small one. The task asks for their mean.",
+            "Your errors have the sum of the squares within each group, so a large group counts "
+            "for more than a small one. The task asks for their mean.",
             partial(_group_path, error=lambda r, groups: np.sqrt(r @ r / len(set(groups)))),
         ),
         Mistake(
             "root_too_early",
-            "You average the groups' RMS errors. The square root comes last, after the mean over "
-            "the groups.",
+            "Each of your errors is the mean of the groups' RMS errors. The square root comes "
+            "last, after the mean over the groups.",
             partial(_group_path, error=lambda r, groups: np.sqrt(_mean_squares(r, groups)).mean()),
         ),
         Mistake(
