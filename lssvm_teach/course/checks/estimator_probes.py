@@ -18,6 +18,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
 
 from lssvm_teach.course.checker import Diagnosis, Mistake, NotYet, agree, numbers
+from lssvm_teach.course.checker.comparison import listed
 from lssvm_teach.course.checker.exercise import own_lines
 from lssvm_teach.course.checker.relations import shared_relation
 from lssvm_teach.course.checker.values import side_by_side
@@ -26,10 +27,10 @@ from lssvm_teach.course.checks.formulas import Array, lssvm, rbf, regression_dat
 _MESSAGES = {
     "borrowed": "Your class uses the course's own library to do its work. Solve the equations "
     "yourself: that is what this exercise teaches.",
-    "no_base": "Your class has no `get_params`, so scikit-learn cannot copy or tune it. You need "
-    "not write that method, but you must inherit it.",
-    "no_mixin": "scikit-learn cannot tell what kind of model this is, or score it. Both come from "
-    "a parent class that yours does not have.",
+    "no_base": "Your class lacks the parent that provides `get_params` and `set_params`. "
+    "scikit-learn copies and tunes a model with those.",
+    "no_mixin": "scikit-learn does not see the right kind of model, or finds no `score`. Both come "
+    "from a parent class that yours does not have.",
     "mixin_order": "scikit-learn does not see what kind of model this is, although the mixin is "
     "there. Python asks the parents from left to right, and `BaseEstimator` does not ask the next "
     "one.",
@@ -41,62 +42,65 @@ _MESSAGES = {
     "the constructor's arguments, and fetches the attribute of each name.",
     "changed_in_init": "The constructor does not store the same object that it was given. `clone` "
     "refuses that, and a value from `set_params` would not get the same change.",
-    "checked_in_init": "The constructor inspects or converts its arguments, and can fail. Values "
-    "from a search arrive by `set_params`, so the constructor never sees them.",
-    "state_in_init": "The constructor builds something that is not a parameter. A search calls "
-    "`set_params` afterwards, and what was built from the old values is then stale (out of date).",
+    "checked_in_init": "The constructor stops with an error for the value below, and it should "
+    "store any value. Values from a search arrive by `set_params`, so a check or a conversion in "
+    "the constructor never sees them.",
+    "state_in_init": "The constructor does more than store the parameters. A search calls "
+    "`set_params` afterwards, and anything that was built from the old values is then stale (out "
+    "of date).",
     "fitted_in_init": "A new model already has a name that ends in an underscore, so scikit-learn "
     "decides that it is fitted. Such names should not exist before `fit`.",
     "no_underscore": "`fit` stores something under a name with no underscore at its end. Such a "
     "name says that the user chose the value, and scikit-learn's checks refuse it.",
-    "parameter_ignored": "One parameter makes no difference to what `fit` learns. Its value has "
-    "to come from `self`, and to reach the formula or the helper that needs it.",
+    "parameter_ignored": "The parameter below makes no difference to what `fit` learns. Two "
+    "different values of it should give two different models.",
     "ridge_everywhere": "Your curve goes through every point, as if γ were infinite. 1/γ belongs "
     "on the diagonal of K alone. If it is added to every entry, the bias cancels it.",
-    "patched_set_params": "`set_params` works, but a plain assignment to the parameter is still "
-    "ignored. You store one value in two places, and one place is enough.",
+    "patched_set_params": "`set_params` works, but a plain assignment to the parameter does not "
+    "give the same model. Any second copy of a parameter becomes stale in this way.",
     "no_self": "`fit` does not return the model, so `fit(X, y).predict(Z)` cannot work, and "
     "scikit-learn's tools rely on that.",
     "fit_changes_parameter": "`fit` overwrites a parameter. The next `fit`, or a clone, would "
-    "treat the computed value as the user's own choice.",
+    "treat the new value as the user's own choice.",
     "remembers": "A second `fit` gives a different model from a first `fit` with the same "
     "parameters and data. Something remains from the first `fit`, and each `fit` must start from "
     "nothing.",
-    "arrays_only": "Your class works on arrays, but not on the same numbers in nested lists. Users "
-    "pass lists and tables too, so each method must convert what it is given, and use the result.",
-    "gamma_for_its_inverse": "Your fit gets smoother as γ grows, and it should get closer to the "
-    "data. Look at what you add to the diagonal.",
+    "arrays_only": "Your class works on arrays, but not on the same numbers in lists. Users pass "
+    "lists and tables too, so each method must convert what it is given, and use the result.",
+    "gamma_for_its_inverse": "Your model is the one for 1/γ in place of γ. It gets smoother as γ "
+    "grows, and it should get closer to the data.",
     "dropped_bias": "Every prediction is wrong by the same amount. The part that all "
     "predictions share is the bias b, which is added once.",
     "no_fitted_check": "Predicting before `fit` should raise `NotFittedError`, which tells the "
-    "user what they forgot. Ask whether the model is fitted before you use any fitted attribute.",
+    "user what they forgot. That test must come before any use of a fitted attribute.",
     "fit_unvalidated": "After `fit` there is no `n_features_in_`, so later input has nothing to "
     "be compared with. One function both checks the data and records its columns.",
-    "predict_unvalidated": "A NaN in new data is not refused. Bad input can reach other methods "
-    "too, and not only `fit`.",
+    "predict_unvalidated": "A NaN in new data does not get a `ValueError`. Bad input can reach "
+    "other methods too, and not only `fit`.",
     "predict_resets": "Predicting overwrites the model's record of its columns, when it should "
     "compare the new data with that record. `validate_data` has an argument for this.",
-    "names_ignored": "A table with its columns reordered is accepted, and gets wrong answers. The "
-    "names must be recorded in `fit` and compared later, before anything turns the table into an "
-    "array with no names.",
-    "kept_by_reference": "Your predictions change when the caller changes their own X after `fit`. "
-    "The model holds the caller's array: converting an array does not copy it.",
+    "names_ignored": "A table with its columns reordered does not get a `ValueError`. The names "
+    "must be recorded in `fit` and compared later, before anything turns the table into an array "
+    "with no names.",
+    "kept_by_reference": "Your predictions change when the caller changes their own X after `fit`, "
+    "so the model shares that array's memory. An assignment makes no copy, and by default neither "
+    "does `np.asarray` or `validate_data`.",
     "closure": "The fitted model cannot be pickled. `pickle` stores a function by its name, and a "
     "`lambda`, or a function made inside another, has no name that `pickle` can find.",
     "weights_ignored": "The weights make no difference to your model. Row i should have its own "
     "cost of errors.",
     "weights_inverted": "Rows with large weights have less effect in your model. A large weight "
     "makes an error cost more, so it should add less to the diagonal.",
-    "weights_rescaled": "You rescale the weights, so that only their ratios matter. A weight is a "
-    "number of copies: doubling them all is like having every row twice.",
+    "weights_rescaled": "Your model is the one for rescaled weights, so only their ratios matter. "
+    "A weight is a number of copies: doubling them all is like having every row twice.",
     "zero_weight": "Positive weights work, but a weight of zero does not. It is allowed, and means "
     "that the row has no effect.",
     "zero_weight_counts": "With some weights at zero, your model is not the one that the other "
     "rows would give. Those rows must have no effect on the solve, and each α must stay with its "
     "row.",
-    "whole_numbers": "Your model changes when the same numbers come as integers. An array that "
-    "takes its type from an integer array, as with `np.zeros_like`, drops the fractional part of "
-    "every number that you put in it.",
+    "whole_numbers": "Your model is wrong when the numbers come as integers. In NumPy, an array "
+    "that takes its type from an integer array drops the fractional part of every number that you "
+    "put in it.",
     "weights_unchecked": "The weights described below are not refused with a `ValueError`. "
     "Nothing else checks them, so your `fit` must.",
 }
@@ -174,9 +178,14 @@ def _require_class(answer: Any, parameters: Sequence[str]) -> None:
     if not found:
         answer()  # an untouched stub stops here
     if missing := [name for name in parameters if name not in found]:
+        advice = ""
+        if answer.__init__ is object.__init__:
+            advice = " Your class has no `__init__`, spelt with two underscores on each side."
+        elif missing[0] in inspect.signature(answer.__init__).parameters:
+            advice = " Python gives the first argument to the model itself, so that one is `self`."
         raise NotYet(
-            f"The constructor should take the parameter `{missing[0]}`. Is it spelt `__init__`, "
-            "with two underscores on each side, and is its first argument `self`?"
+            f"The constructor should take the parameter `{missing[0]}`.{advice}",
+            f"Yours takes {', '.join(found) or 'none'}.",
         )
 
 
@@ -201,6 +210,26 @@ def trace(error: BaseException, lines: int = 3) -> str:
     """The learner's last line before an error, and the start of its message."""
     text = "\n".join(str(error).strip().splitlines()[:lines])[:400]
     return "\n".join([*own_lines(error)[-1:], f"{type(error).__name__}: {text}"])
+
+
+def outcome_of(action: Callable[..., Any], *arguments: Any, **options: Any) -> str:
+    """What came of a call that should have been refused."""
+    error = error_from(action, *arguments, **options)
+    return trace(error) if error else "There was no error."
+
+
+def attributes_beside(model: Any, **right: Any) -> str:
+    """Which of these fitted attributes are right, and the values of the others, if it has them."""
+    found = {name: getattr(model, name) for name in right if hasattr(model, name)}
+    good = [name for name in found if agree(found[name], right[name])]
+    wrong = [side_by_side(found[name], right[name], name) for name in found if name not in good]
+    return "\n".join([listed(good, "right"), *wrong]).strip()
+
+
+def solution_beside(model: Any, gamma: Any, sigma: Any) -> str:
+    """The α and b of a model of the usual data, beside the right ones."""
+    alpha, b = lssvm(rbf(X / sigma, X / sigma), y, gamma)
+    return attributes_beside(model, dual_coef_=alpha, intercept_=b)
 
 
 def fit(model: Any, X: Array = X, y: Array = y, **options: Any) -> Any:
@@ -264,8 +293,13 @@ def require_kind(cls: Any, mixin: type, kind: str) -> None:
     """scikit-learn recognises the class as a "regressor" or a "classifier"."""
     if not issubclass(cls, BaseEstimator):
         raise Diagnosis("no_base")
-    if get_tags(cls()).estimator_type != kind or not hasattr(cls, "score"):
-        raise Diagnosis("mixin_order" if issubclass(cls, mixin) else "no_mixin")
+    if (seen := get_tags(cls()).estimator_type) != kind or not hasattr(cls, "score"):
+        detail = f"Your tags have estimator_type={seen!r}."
+        if not issubclass(cls, mixin):
+            raise Diagnosis("no_mixin", detail)
+        if cls.__mro__.index(BaseEstimator) < cls.__mro__.index(mixin):
+            raise Diagnosis("mixin_order", detail)
+        raise NotYet(f"The mixin tags your model as a {kind}, but that tag is then lost.", detail)
 
 
 def require_plain_constructor(cls: Any) -> None:
@@ -297,16 +331,17 @@ def require_live(cls: Any, changes: Mapping[str, Any], y: Array = y) -> None:
     for name, value in changes.items():
         require_parameters_kept(cls(**{name: copy.deepcopy(value)}), y)
         expected = outcome(cls(**{name: copy.deepcopy(value)}))
-        if not agree(outcome(cls().set_params(**{name: copy.deepcopy(value)})), expected):
-            raise Diagnosis(
-                "state_in_init", f"set_params({name}={value!r}) does not reach the model."
-            )
+        differs = "gives another model than the same value in the constructor."
         assigned = cls()
         setattr(assigned, name, copy.deepcopy(value))
-        if not agree(outcome(assigned), expected):
-            raise Diagnosis(
-                "patched_set_params", f"model.{name} = {value!r} does not reach the model."
-            )
+        assignment_works = agree(outcome(assigned), expected)
+        if not agree(outcome(cls().set_params(**{name: copy.deepcopy(value)})), expected):
+            detail = f"set_params({name}={value!r}) {differs}"
+            if assignment_works:
+                raise NotYet("Assigning to a parameter works, but `set_params` does not.", detail)
+            raise Diagnosis("state_in_init", detail)
+        if not assignment_works:
+            raise Diagnosis("patched_set_params", f"model.{name} = {value!r} {differs}")
         used = fit(cls(), 3 * X[:9], y[:9]).set_params(**{name: copy.deepcopy(value)})
         if not agree(outcome(used), expected):
             raise Diagnosis("remembers", f"Fitted, given {name}={value!r}, and fitted again.")
@@ -366,13 +401,15 @@ def require_lssvm(cls: Any) -> None:
         if agree(learnt(), learnt(**{name: 2.0})):
             raise Diagnosis("parameter_ignored", f"It is {name}.")
     for gamma, sigma in [(20.0, 0.8), (0.5, 2.0)]:
+        model = fit(cls(gamma=gamma, sigma=sigma))
         compare(
-            predict(fit(cls(gamma=gamma, sigma=sigma))),
+            predict(model),
             formula(gamma, sigma),
             {"gamma_for_its_inverse": formula(1 / gamma, sigma)},
             f"With `gamma={gamma}` and `sigma={sigma}`, your predictions are not those of (9.8) "
             "and (9.9). As a reminder: the kernel has that σ, the diagonal gains 1/γ, and b and α "
             "follow (11.4).",
+            solution_beside(model, gamma, sigma),
         )
 
 
@@ -387,6 +424,13 @@ def require_lists(cls: Any, y: Array = y) -> None:
         raise Diagnosis("arrays_only")
 
 
+def require_integer_targets(model: Any, gamma: Any, sigma: float, **options: Any) -> None:
+    """A model that is right for real targets is right for whole ones."""
+    whole = np.round(3 * y).astype(int)
+    if not agree(predict(fit(model, X, whole, **options)), formula(gamma, sigma, X, whole)):
+        raise Diagnosis("whole_numbers", "Given integer targets.")
+
+
 def require_guards(cls: Any, y: Array = y, methods: Iterable[str] = ("predict",)) -> None:
     """Bad data is refused, the training data is the model's own, and the model pickles."""
     import pandas as pd  # slow to import, and few checks need it
@@ -398,15 +442,16 @@ def require_guards(cls: Any, y: Array = y, methods: Iterable[str] = ("predict",)
     for method in methods:
         where = f"In {method}."
         if not isinstance(error_from(getattr(cls(), method), X), NotFittedError):
-            raise Diagnosis("no_fitted_check", where)
+            raise Diagnosis("no_fitted_check", f"{where}\n{outcome_of(getattr(cls(), method), X)}")
         model = fit(cls(), X, y)
-        if not refuses(getattr(model, method), np.array([[0.0, np.nan]])):
-            raise Diagnosis("predict_unvalidated", where)
-        error_from(getattr(model, method), np.ones((3, 5)))
+        if not refuses(use := getattr(model, method), gap := np.array([[0.0, np.nan]])):
+            raise Diagnosis("predict_unvalidated", f"{where}\n{outcome_of(use, gap)}")
+        error_from(use, np.ones((3, 5)))
         if model.n_features_in_ != X.shape[1]:
             raise Diagnosis("predict_resets", where)
-        if not refuses(getattr(cls().fit(table, y), method), table[["water", "cement"]]):
-            raise Diagnosis("names_ignored", where)
+        use, reordered = getattr(cls().fit(table, y), method), table[["water", "cement"]]
+        if not refuses(use, reordered):
+            raise Diagnosis("names_ignored", f"{where}\n{outcome_of(use, reordered)}")
 
     callers = X.copy()
     model = cls().fit(callers, y)
@@ -443,6 +488,7 @@ def require_weights(cls: Any) -> None:
         },
         "Without weights your model is right, but not with them. Row i should act as if its cost "
         "of errors were γ times its weight, with the weights used just as they are given.",
+        solution_beside(model, gamma * v, sigma),
     )
     counts = np.arange(len(y)) % 3
     repeated = formula(gamma, sigma, X.repeat(counts, axis=0), y.repeat(counts))
@@ -450,15 +496,16 @@ def require_weights(cls: Any) -> None:
         raise Diagnosis("zero_weight", trace(error))
     if not agree(got := model.predict(X_NEW.copy()), repeated):
         raise Diagnosis("zero_weight_counts" if np.isfinite(got).all() else "zero_weight")
-    if error := error_from(model.fit, X.copy(), y.copy(), sample_weight=counts.tolist()):
-        raise Diagnosis("arrays_only", f"Given the weights as a list.\n{trace(error)}")
-    if not agree(model.predict(X_NEW.copy()), repeated):
-        raise Diagnosis("whole_numbers", "Given integer weights.")
-    whole = np.round(3 * y).astype(int)
-    if not agree(
-        predict(fit(model, X, whole, sample_weight=v)), formula(gamma * v, sigma, X, whole)
-    ):
-        raise Diagnosis("whole_numbers", "Given integer targets.")
+    for mistake, form, same in [
+        ("arrays_only", "a list", counts.astype(float).tolist()),
+        ("whole_numbers", "integers", counts),
+        ("whole_numbers", "a list of integers", counts.tolist()),
+    ]:
+        if error := error_from(model.fit, X.copy(), y.copy(), sample_weight=same):
+            raise Diagnosis(mistake, f"Given the weights as {form}.\n{trace(error)}")
+        if not agree(model.predict(X_NEW.copy()), repeated):
+            raise Diagnosis(mistake, f"Given the weights as {form}.")
+    require_integer_targets(model, gamma * v, sigma, sample_weight=v)
     bad = {
         "one negative weight": np.r_[-0.01, v[1:]],
         "only one weight": v[:1],

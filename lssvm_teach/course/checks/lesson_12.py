@@ -62,31 +62,32 @@ score = Exercise(
         ),
         Mistake(
             "swapped",
-            "You divide by the spread of the predictions. Equation (12.1) divides by the spread of "
-            "the targets, which is the same for every model.",
+            "Your score compares the errors with the spread of the predictions. Equation (12.1) "
+            "uses the spread of the targets, which is the same for every model.",
             lambda model, X, y: _r2(model.predict(X), y),
         ),
         Mistake(
             "baseline_of_zero",
-            "You compare with a model that always predicts zero. Equation (12.1) compares with one "
-            "that predicts the mean of the targets.",
+            "Your score compares the model with one that always predicts zero. Equation (12.1) "
+            "compares it with one that predicts the mean of the targets.",
             lambda model, X, y: 1 - np.sum((y - model.predict(X)) ** 2) / np.sum(y**2),
         ),
         Mistake(
             "variance_of_errors",
-            "You use the variance of the errors, which subtracts their mean. A model that is "
-            "always 100 too high would score a perfect 1.",
+            "Your score measures the variance of the errors, which ignores their mean. A model "
+            "that is always 100 too high would score a perfect 1.",
             lambda model, X, y: 1 - np.var(y - model.predict(X)) / y.var(),
         ),
         Mistake(
             "lengths",
-            "You compare the lengths of the two vectors of errors. Equation (12.1) compares their "
-            "squares.",
+            "Your score has the square root of the ratio in (12.1). That compares the lengths of "
+            "the two vectors of errors, and not their squares.",
             lambda model, X, y: 1 - np.sqrt(1 - _r2(y, model.predict(X))),
         ),
         Mistake(
             "square_of_the_sum",
-            "You add up the errors and then square, so a positive error cancels a negative one.",
+            "Your score has the square of the errors' sum in place of the sum of their squares, so "
+            "a positive error cancels a negative one.",
             lambda model, X, y: 1 - np.sum(y - model.predict(X)) ** 2 / (len(y) * y.var()),
         ),
         Mistake(
@@ -97,15 +98,15 @@ score = Exercise(
         ),
         Mistake(
             "mean_of_predictions",
-            "Your denominator uses the mean of the predictions. It should not depend on the model: "
-            "ȳ is the mean of the targets.",
+            "Your score measures the targets' spread around the mean of the predictions. That "
+            "spread should not depend on the model: ȳ is the mean of the targets.",
             lambda model, X, y: (
                 1 - np.sum((y - model.predict(X)) ** 2) / np.sum((y - model.predict(X).mean()) ** 2)
             ),
         ),
         Mistake(
             "sum_over_mean",
-            "You divide a sum by a mean, so your ratio is n times too large.",
+            "Your score has n times the ratio in (12.1), as when a sum is divided by a mean.",
             lambda model, X, y: 1 - np.sum((y - model.predict(X)) ** 2) / y.var(),
         ),
     ],
@@ -151,8 +152,8 @@ constructor = Exercise(
         ),
         Mistake(
             "default_stored",
-            "The constructor stores the default, whatever value it is given. The default belongs "
-            "in the list of arguments only.",
+            "The constructor stores the default in place of the value below. A default belongs in "
+            "the list of arguments only.",
         ),
         Mistake(
             "extra_parameters",
@@ -228,7 +229,8 @@ kernel_by_name = Exercise(
         ),
         Mistake(
             "c_as_offset",
-            "You add c to the dot product, as scikit-learn does with `coef0`. Our c is a scale.",
+            "Your polynomial kernel adds c to the dot product, as scikit-learn does with `coef0`. "
+            "Our c is a scale.",
             _maker(poly=lambda X, Z, c, d, sigma: (c + X @ Z.T) ** d),
         ),
         Mistake(
@@ -239,24 +241,27 @@ kernel_by_name = Exercise(
         ),
         Mistake(
             "rows_paired",
-            "In your Laplacian kernel, `X - Z` subtracts each row of Z from just one row of X. A "
-            "kernel matrix needs every row of X with every row of Z.",
+            "Your Laplacian kernel does not give a matrix with an entry for every row of X with "
+            "every row of Z. In NumPy, subtracting two matrices pairs each row with just one "
+            "other.",
             _maker(laplacian=lambda X, Z, c, d, sigma: np.exp(-abs(X - Z).sum(axis=1) / sigma)),
         ),
         Mistake(
             "default_width",
-            "Your RBF kernel has width 1, whatever `sigma` is. The helper `rbf` cannot know the "
-            "width unless it is told.",
+            "Your RBF kernel has width 1, whatever `sigma` is. That is also the default of the "
+            "helper `rbf`.",
             _maker(rbf=lambda X, Z, c, d, sigma: rbf(X, Z, 1.0)),
         ),
         Mistake(
             "no_brackets",
-            "Your RBF kernel gets narrower as σ grows. Python reads `a / 2 * b` as `(a / 2) * b`.",
+            "Your RBF kernel has width 1/σ, so it gets narrower as σ grows. In Python, `a / 2 * b` "
+            "means `(a / 2) * b`.",
             _maker(rbf=lambda X, Z, c, d, sigma: rbf(X, Z, 1 / sigma)),
         ),
         Mistake(
             "no_factor_2",
-            "Your RBF kernel is too narrow by a factor of √2. Look at the exponent's denominator.",
+            "Your RBF kernel is too narrow by a factor of √2: its exponent is twice what it should "
+            "be.",
             _maker(rbf=lambda X, Z, c, d, sigma: rbf(X, Z, sigma / 2**0.5)),
         ),
     ],
@@ -279,7 +284,8 @@ def _judge_fit(cls: Any) -> None:
     probes.first_fit(cls)
     K, K_new = rbf(X, X, 0.8), rbf(X_NEW, X, 0.8)
     alpha, b = lssvm(K, y, 5.0)
-    without_bias = K_new @ np.linalg.solve(K + np.eye(len(y)) / 5, y)
+    zeta = np.linalg.solve(K + np.eye(len(y)) / 5, y)
+    without_bias = K_new @ zeta
     if agree(probes.predict(probes.fit(cls(gamma=5.0, sigma=0.8))), without_bias):
         raise Diagnosis("bias_missing")
     if agree(getattr(probes.fit(cls(gamma=5.0, sigma=0.8)), "intercept_", None), y.mean()):
@@ -293,8 +299,10 @@ def _judge_fit(cls: Any) -> None:
         without_bias,
         {"flag_ignored": K_new @ alpha + b, "bias_zeroed_afterwards": K_new @ alpha},
         "With a bias your model is right. Without one, b is 0 and α solves (K + I/γ) α = y.",
+        probes.attributes_beside(model, dual_coef_=zeta, intercept_=0.0, support_vectors_=X),
     )
     probes.require_lists(cls)
+    probes.require_integer_targets(cls(gamma=5.0, sigma=0.8), 5.0, 0.8)
 
 
 fit = Exercise(
@@ -306,17 +314,17 @@ fit = Exercise(
         *shared("parameter_ignored", "ridge_everywhere"),
         Mistake(
             "mean_for_the_bias",
-            "Your b is the plain mean of the targets. That is close, but b must make the αs sum to "
+            "Your b is the plain mean of the targets. It should be the b that makes the αs sum to "
             "zero, as in (11.4).",
         ),
         Mistake(
             "bias_missing",
-            "With `fit_intercept=True` you fit the model that has no bias.",
+            "With `fit_intercept=True`, your predictions are those of the model that has no bias.",
         ),
         Mistake(
             "not_kept",
-            "`fit` does not store something that `predict` needs. A local variable disappears when "
-            "the method ends: it must go on `self`, under a name that ends in an underscore.",
+            "After `fit`, an attribute that `predict` needs is missing. It must be on `self`, "
+            "under exactly the name in the task.",
         ),
         Mistake(
             "flag_ignored",
@@ -324,8 +332,8 @@ fit = Exercise(
         ),
         Mistake(
             "bias_zeroed_afterwards",
-            "You solve with a bias and then set it to zero. Those αs are right only together with "
-            "b. A model that never had one needs other αs, which no longer sum to zero.",
+            "With `fit_intercept=False` your b is zero, but your αs are those of the model with a "
+            "bias. A model that never had one needs other αs, which no longer sum to zero.",
         ),
     ],
     hints=[
@@ -369,15 +377,27 @@ def _judge_predict(cls: Any) -> None:
             raise Diagnosis("last_batch_lost", given)
         if m % batch_size == 0 and batch_size > 1 and agree(got, right.reshape(-1, batch_size)):
             raise Diagnosis("not_joined", given)
+        got = numbers(got, (m,), f"For {m} rows and `batch_size={batch_size}`, the result")
+        if not sizes:
+            raise NotYet(
+                "`predict` does not call `self.kernel` here. The αs belong to the kernel that the "
+                "model was given, which may be any function.",
+                given,
+            )
+        wrong = np.flatnonzero(~np.isclose(got, right)).tolist()
         probes.compare(
-            numbers(got, (m,), f"For {m} rows and `batch_size={batch_size}`, the result"),
+            got,
             right,
             {},
-            f"With {m} rows and `batch_size={batch_size}`, your predictions are not right. Each "
-            "should be Σ α_i K(x_i, x) + b, with `self.kernel` for K, in the order of the rows.",
+            f"With {m} rows and `batch_size={batch_size}`, "
+            + (
+                f"your predictions are wrong at the indices {wrong}, and right at the others."
+                if len(wrong) < m
+                else "every prediction is wrong. Each should be Σ α_i K(x_i, x) + b."
+            ),
         )
         if max(sizes, default=0) > batch_size * len(X):
-            raise Diagnosis("one_big_matrix", given)
+            raise Diagnosis("one_big_matrix", f"{given} One matrix has {max(sizes)} entries.")
         if max(held, default=0) > 2 * batch_size * len(X):
             raise Diagnosis("blocks_kept", given)
 
@@ -390,13 +410,13 @@ predict = Exercise(
         *shared("dropped_bias"),
         Mistake(
             "one_big_matrix",
-            "The predictions are right, but you gave the kernel more than `batch_size` new rows "
-            "at once. It is the kernel matrix that fills the memory, so cut X before you call it.",
+            "The predictions are right, but one call of the kernel makes a larger matrix than "
+            "`batch_size` new rows need. It is the kernel matrix that fills the memory.",
         ),
         Mistake(
             "blocks_kept",
-            "You compute the kernel in batches, but keep them all, so together they fill as much "
-            "memory as before. Finish with each block before you make the next.",
+            "Your blocks of the kernel matrix are small enough, but the earlier ones stay in "
+            "memory, and together they fill it. Finish with each block before you make the next.",
         ),
         Mistake(
             "last_batch_lost",

@@ -12,9 +12,10 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from lssvm_teach.course.checker import Diagnosis, Exercise, Mistake, NotYet, agree, call
+from lssvm_teach.course.checker.values import side_by_side
 from lssvm_teach.course.checks import estimator_probes as probes
 from lssvm_teach.course.checks.estimator_probes import X_NEW, X, judge_of, shared, y
-from lssvm_teach.course.checks.formulas import Array
+from lssvm_teach.course.checks.formulas import Array, lssvm, rbf
 
 
 @judge_of("gamma", "sigma")
@@ -89,8 +90,11 @@ def _judge_clone(answer: Any, mistakes: Sequence[Mistake]) -> None:
     if not callable(answer):
         raise NotYet("`check` needs the function itself. Pass its name, with no brackets after it.")
     ridge = Ridge(alpha=3.0, fit_intercept=False).fit(X, y)
-    if _cloned(answer, ridge).get_params() != ridge.get_params():
-        raise Diagnosis("defaults")
+    given = ridge.get_params()
+    got = _cloned(answer, ridge).get_params(deep=False)
+    if lost := [name for name in given if got[name] != given[name]]:
+        lines = [f"{name} should be {given[name]!r}, and is {got[name]!r}" for name in lost]
+        raise Diagnosis("defaults", "\n  ".join([f"Given {ridge!r}, in your clone", *lines]))
     for holder in (_Holder(ridge), _Holder(_Holder(BaggingRegressor(ridge))), _Wrapper(ridge)):
         new = _cloned(answer, holder)
         inner = [each for each in new.get_params().values() if isinstance(each, Ridge)]
@@ -120,17 +124,17 @@ my_clone = Exercise(
     mistakes=[
         Mistake(
             "still_fitted",
-            "Your result still holds what the original learnt. Copying the object copies that too. "
-            "A clone is a new object, made from the class and the parameters alone.",
+            "Your result still holds what the original learnt. A clone is a new object, made from "
+            "the class and the parameters alone.",
         ),
         Mistake(
             "defaults",
-            "Your clone is of the right class, but has lost the original's parameters.",
+            "Your clone is of the right class, but its parameters are not those of the original.",
         ),
         Mistake(
             "deep_parameters",
-            "You pass the constructor names such as `model__alpha`. By default `get_params` also "
-            "lists the parameters of inner estimators, and the constructor does not know those.",
+            "A constructor was given a name such as `model__alpha`, which it does not know. By "
+            "default `get_params` also lists the parameters of inner estimators, under such names.",
         ),
         Mistake(
             "inner_not_cloned",
@@ -140,8 +144,8 @@ my_clone = Exercise(
         ),
         Mistake(
             "empty_brackets",
-            "You call the class with no arguments. Some, such as a pipeline, have arguments with "
-            "no default, so the parameters must go through the constructor.",
+            "A class was called without an argument that it needs. Some, such as a pipeline, have "
+            "arguments with no default, so the parameters must go through the constructor.",
         ),
         Mistake(
             "borrowed",
@@ -172,7 +176,7 @@ _PREDICT_LEFT_BEHIND = Mistake(
 
 def _require_prediction(model: Any) -> None:
     if error := probes.error_from(probes.fit(model).predict, X_NEW.copy()):
-        raise Diagnosis("predict_left_behind", probes.trace(error))
+        raise Diagnosis("predict_left_behind", f"Given {model!r}.\n{probes.trace(error)}")
 
 
 @judge_of("gamma", "sigma")
@@ -184,17 +188,20 @@ def _judge_widths(cls: Any) -> None:
     if error := probes.error_from(probes.fit, cls(sigma=widths)):
         raise Diagnosis("conversion_lost", probes.trace(error))
     _require_prediction(cls(sigma=widths))
+    model = probes.fit(cls(gamma=5.0, sigma=widths))
     probes.compare(
-        probes.predict(probes.fit(cls(gamma=5.0, sigma=widths))),
+        probes.predict(model),
         probes.formula(5.0, np.array(widths)),
         {},
-        "With a list of widths, each column should be divided by its own.",
+        f"Your predictions are right when `sigma` is a number, but not with `sigma={widths}`. "
+        "Each column should be divided by its own width.",
+        probes.solution_beside(model, 5.0, np.array(widths)),
     )
     probes.require_live(cls, {"sigma": widths, "gamma": 30.0})
-    for sigma in (-1.0, [1.0, -2.0], [-1.0, 3.0], 0.0):
+    for sigma in (-1.0, [1.0, -2.0], [-1.0, 3.0], 0.0, [1.0, 0.0]):
         given, fit = f"Given sigma={sigma}.", cls().set_params(sigma=sigma).fit
         if not (error := probes.error_from(fit, X.copy(), y.copy())):
-            raise Diagnosis("zero_allowed" if sigma == 0 else "check_lost", given)
+            raise Diagnosis("zero_allowed" if np.min(sigma) == 0 else "check_lost", given)
         if not probes.refuses(fit, X.copy(), y.copy()):
             raise Diagnosis("other_error", f"{given}\n{probes.trace(error)}")
     probes.require_underscores(cls())
@@ -224,9 +231,8 @@ widths = Exercise(
         ),
         Mistake(
             "check_lost",
-            "`fit` accepts the `sigma` below, which has a negative width. Nobody would notice, "
-            "because it is squared. Every width must be checked, in a method that sees it however "
-            "it was set.",
+            "`fit` accepts the `sigma` below, which has a negative width. The kernel squares it, "
+            "so nobody would notice. Every width must be positive.",
         ),
     ],
     hints=[
@@ -280,7 +286,8 @@ def _judge_detector(answer: Any, mistakes: Sequence[Mistake]) -> None:
     if not callable(answer):
         call(answer)  # says what to pass instead
     for estimator, changes, likely in cases:
-        given, before = f"Given {changes}", copy.deepcopy(vars(estimator))
+        given = f"Given an estimator with sigma={estimator.sigma} and the changes {changes}"
+        before = copy.deepcopy(vars(estimator))
         try:
             got = answer(estimator, dict(changes), X.copy(), y.copy())
         except ValueError as error:
@@ -298,12 +305,17 @@ def _judge_detector(answer: Any, mistakes: Sequence[Mistake]) -> None:
             detail = f"{given}, the dead ones are {dead}. You returned {sorted(map(str, got))}."
             if not set(got) <= set(changes):
                 raise NotYet("Your list holds something that is not a name in `changes`.", detail)
+            if len(set(got)) < len(got):
+                raise NotYet("Your list holds a name more than once.", detail)
             if likely == "revived" and len(answer(_Suspect(), dict(changes), X.copy(), y.copy())):
                 raise Diagnosis("backwards", detail)
             if likely:
                 raise Diagnosis(likely, detail)
+            name = min(set(got) ^ set(dead))
             raise NotYet(
-                "A parameter is dead if, and only if, the two routes give different predictions.",
+                f"Your list lacks `{name}`, for which the two routes give different predictions."
+                if name in dead
+                else f"Your list holds `{name}`, for which the two routes give the same model.",
                 detail,
             )
 
@@ -315,9 +327,9 @@ detector = Exercise(
     mistakes=[
         Mistake(
             "revived",
-            "You miss a dead parameter, one for which the two routes should disagree. For one of "
-            "your two models, the constructor must not see the new value. A `clone` made after "
-            "`set_params` gives that value to the constructor.",
+            "Your list lacks a dead parameter. The two routes give different predictions for it, "
+            "provided that one model's constructor never sees the new value. (`clone` calls the "
+            "constructor too.)",
         ),
         Mistake(
             "backwards",
@@ -327,22 +339,23 @@ detector = Exercise(
         Mistake(
             "idle_is_not_dead",
             "You report a parameter that should have no effect, as σ has none on a linear kernel. "
-            "Compare the two routes with each other, and not with the unchanged model.",
+            "The two routes give the same model, so it is not dead.",
         ),
         Mistake(
             "other_parameters_lost",
-            "Your list is wrong when the estimator is not at its defaults. Both of your models "
-            "must start from its own parameters.",
+            "Your list is wrong for an estimator that is not at its defaults. Both routes must "
+            "start from its own parameters.",
         ),
         Mistake(
             "changes_pile_up",
-            "You are right with one change, but not with several. Each change needs its own test, "
-            "with a new pair of models.",
+            "Your list is right with one change, but not with several. Each change must be tried "
+            "alone, with the other parameters as they are in `estimator`.",
         ),
         Mistake(
             "name_taken_literally",
-            '`set_params(name=value)` sets a parameter that is called "name", and does not look '
-            "inside your variable. `**` passes the entries of a dictionary as named arguments.",
+            "`set_params` was given a name that is not a parameter. In Python, `f(name=value)` "
+            "passes an argument that is called `name`, and does not look inside a variable. `**` "
+            "passes the entries of a dictionary as named arguments.",
         ),
         Mistake(
             "original_changed",
@@ -361,10 +374,52 @@ detector = Exercise(
 )
 
 
-def _automatic(X: Array, y: Array, Z: Array, scaler: Any) -> Array:
-    if scaler is not None:
-        X, Z = scaler.fit_transform(X), scaler.transform(Z)
-    return probes.formula(5.0, np.sqrt(X.var(axis=0).sum() / 2), X, y, Z)
+def _scaled(scaler: Any) -> tuple[Array, Array]:
+    """The training rows and the new ones, after a copy of the scaler."""
+    if scaler is None:
+        return X, X_NEW
+    fitted = clone(scaler).fit(X)
+    return fitted.transform(X), fitted.transform(X_NEW)
+
+
+def _width(rows: Array) -> float:
+    return np.sqrt(rows.var(axis=0).sum() / 2)
+
+
+def _require_scaling(cls: Any, scaler: Any) -> None:
+    """With a given width, since an automatic one would make up for a wrong range."""
+    rows, new = _scaled(scaler)
+    model = probes.fit(cls(gamma=5.0, sigma=0.8, scaler=clone(scaler)))
+    alpha, b = lssvm(rbf(rows, rows, 0.8), y, 5.0)
+    default_rows, default_new = _scaled(type(scaler)())
+    probes.compare(
+        probes.predict(model),
+        probes.formula(5.0, 0.8, rows, y, new),
+        {"scaler_settings_lost": probes.formula(5.0, 0.8, default_rows, y, default_new)},
+        f"With `sigma=0.8`, your predictions are right with no scaler, but not with `{scaler!r}`. "
+        "The kernel should see only scaled rows, both in `fit` and in `predict`.",
+        probes.attributes_beside(model, dual_coef_=alpha, intercept_=b),
+    )
+
+
+def _require_automatic_width(model: Any, scaler: Any) -> None:
+    rows, new = _scaled(scaler)
+    got, right = probes.predict(model), probes.formula(5.0, _width(rows), rows, y, new)
+    if scaler is not None and agree(got, probes.formula(5.0, _width(X), rows, y, new)):
+        raise NotYet(
+            "With `sigma='scale'` and a scaler, your predictions are those for the width of the "
+            "unscaled X. The kernel sees the scaled rows, so the width must come from those.",
+            f"Given scaler={scaler!r}.\n{side_by_side(_width(X), _width(rows), 'the width')}",
+        )
+    probes.compare(
+        got,
+        right,
+        {},
+        f"With `scaler={scaler!r}`, your predictions are right when `sigma` is a number, but not "
+        "with `sigma='scale'`. There, 2σ² should be the sum of the columns' variances, after any "
+        "scaling.",
+        probes.attributes_beside(model, sigma_=_width(rows)),
+    )
 
 
 @judge_of("gamma", "sigma", "scaler")
@@ -385,23 +440,18 @@ def _judge_forgetful(cls: Any) -> None:
             raise Diagnosis("fits_the_parameter")
         got = probes.predict(model)
         if not agree(probes.predict(model, X_NEW[:3]), got[:3]):
-            raise Diagnosis("scaler_refitted")
-        probes.compare(
-            got,
-            _automatic(X, y, X_NEW, copy.deepcopy(scaler)),
-            {},
-            f"With `sigma='scale'` and `scaler={scaler!r}` your predictions have changed. Scale "
-            "the training rows, take σ from the result, and scale new rows in the same way.",
-        )
+            raise Diagnosis("scaler_refitted", f"Given sigma='scale' and scaler={scaler!r}.")
+        if scaler is not None:
+            _require_scaling(cls, scaler)
+        _require_automatic_width(model, scaler)
     probes.require_live(cls, {"gamma": 30.0, "sigma": 0.4, "scaler": MinMaxScaler()})
-    # An automatic width would make up for a scaler with the wrong range.
-    model, right = cls(gamma=5.0, sigma=0.8, scaler=MinMaxScaler((0, 3))), MinMaxScaler((0, 3))
-    expected = probes.formula(5.0, 0.8, right.fit_transform(X), y, right.transform(X_NEW))
-    if not agree(probes.predict(probes.fit(model)), expected):
-        raise Diagnosis("scaler_settings_lost", f"Given sigma=0.8 and scaler={right!r}.")
+    model = probes.fit(cls(gamma=5.0, sigma=0.8, scaler=MinMaxScaler((0, 3))))
     model.set_params(scaler=None)
     if not agree(probes.predict(probes.fit(model)), probes.formula(5.0, 0.8)):
         raise Diagnosis("remembers", "Fitted with a scaler, given scaler=None, and fitted again.")
+    used = probes.fit(cls(gamma=5.0, scaler=StandardScaler()), 3 * X[:9], y[:9])
+    if not agree(probes.predict(probes.fit(used)), probes.predict(probes.fit(clone(used)))):
+        raise Diagnosis("remembers", "Fitted with a scaler, and fitted again to other data.")
     probes.require_underscores(cls(scaler=StandardScaler()))
 
 
@@ -414,13 +464,13 @@ forgetful = Exercise(
         _PREDICT_LEFT_BEHIND,
         Mistake(
             "only_for_scale",
-            'Your class works with `sigma="scale"`, but with a number an attribute is missing. '
-            "Does `fit` store the width in both cases?",
+            "Your class runs with `sigma='scale'`, but with a number an attribute is missing. The "
+            "model needs a width in both cases.",
         ),
         Mistake(
             "scaler_settings_lost",
-            "The scaler that you fit does not have the parameters of the user's scaler. A new one "
-            "of the same class is not enough.",
+            "Your predictions are those for a scaler of the same class with its default "
+            "parameters. The user's scaler has other parameters, and they matter.",
         ),
         Mistake(
             "fits_the_parameter",
@@ -429,8 +479,8 @@ forgetful = Exercise(
         ),
         Mistake(
             "scaler_refitted",
-            "A row's prediction depends on the rows that come with it. New data must be scaled as "
-            "the training data was, and not by its own statistics.",
+            "A row's prediction depends on the rows that come with it. The scaling and the width "
+            "must come from the training data, and not from the new rows.",
         ),
     ],
     hints=[

@@ -1,9 +1,10 @@
 """Checks for lesson 14: passing the checks."""
 
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, get_tags
 
 from lssvm_teach.course.checker import Diagnosis, Exercise, Mistake, NotYet, agree, numbers
@@ -11,6 +12,10 @@ from lssvm_teach.course.checker.values import side_by_side
 from lssvm_teach.course.checks import estimator_probes as probes
 from lssvm_teach.course.checks.estimator_probes import X_NEW, X, judge_of, shared, y
 from lssvm_teach.course.checks.formulas import Array
+
+
+class _Untagged(RegressorMixin, BaseEstimator):
+    """Has the tags that the parents set."""
 
 
 @judge_of("kernel")
@@ -22,13 +27,18 @@ def _judge_tag(cls: Any) -> None:
     for kernel in ("precomputed", "rbf", "linear", "precomputed"):
         given = f"Given kernel={kernel!r}."
         if not isinstance(tags := model.set_params(kernel=kernel).__sklearn_tags__(), Tags):
-            raise Diagnosis("no_record", given)
+            raise Diagnosis("no_record", f"{given} Got {tags!r:.80}.")
         if tags.estimator_type != "regressor":
             raise Diagnosis("parents_skipped")
         if bool(tags.input_tags.pairwise) != (kernel == "precomputed"):
             raise Diagnosis(
                 "never_pairwise" if kernel == "precomputed" else "always_pairwise", given
             )
+        right = get_tags(_Untagged())
+        right.input_tags.pairwise = tags.input_tags.pairwise
+        for name in (field.name for field in fields(right)):
+            if getattr(tags, name) != getattr(right, name):
+                raise NotYet(f"`pairwise` is right, but another tag differs, in `{name}`.", given)
 
 
 tag = Exercise(
@@ -38,8 +48,8 @@ tag = Exercise(
     mistakes=[
         Mistake(
             "no_record",
-            "Your method does not return a record of tags. It must return one for every kernel, "
-            "and the dictionaries in older tutorials no longer work.",
+            "For the kernel below, your method does not return a `Tags` record. It must return one "
+            "for every kernel.",
         ),
         Mistake(
             "parents_skipped",
@@ -48,8 +58,8 @@ tag = Exercise(
         ),
         Mistake(
             "never_pairwise",
-            "With a precomputed kernel, `pairwise` is still `False` in the part of the record "
-            "that is about the input, `input_tags`.",
+            "With a precomputed kernel, your method does not set `pairwise` to `True` in the part "
+            "of the record that is about the input, `input_tags`.",
         ),
         Mistake(
             "always_pairwise",
@@ -73,13 +83,18 @@ def _judge_validation(cls: Any) -> None:
     probes.require_guards(cls)
     if not probes.refuses(cls().fit, X.copy(), np.r_[np.nan, y[1:]]):
         raise Diagnosis("y_unchecked")
+    if not probes.refuses(cls().fit, gap := np.r_[[[0.0, np.nan]], X[1:]], y.copy()):
+        raise NotYet(
+            "A NaN in the training rows does not get a `ValueError` from `fit`.",
+            probes.outcome_of(cls().fit, gap, y.copy()),
+        )
     for name in ("gamma", "sigma"):
-        for value in (-50.0, 0, "scale"):
+        for value in (-50.0, 0, "scale", "2"):
             error = probes.error_from(cls(**{name: value}).fit, X.copy(), y.copy())
             if not (isinstance(error, ValueError) and name in str(error)):
                 outcome = probes.trace(error) if error else "There was no error."
                 raise Diagnosis("parameter_unchecked", f"Given {name}={value!r}\n{outcome}")
-        for good in (2, np.int64(2)):
+        for good in (2, np.int64(2), np.float32(2)):
             if error := probes.error_from(cls(**{name: good}).fit, X.copy(), y.copy()):
                 raise Diagnosis(
                     "good_value_refused", f"Given {name}={good!r}\n{probes.trace(error)}"
@@ -103,8 +118,9 @@ validation = Exercise(
         ),
         Mistake(
             "good_value_refused",
-            "You refuse a positive number because of its type. A grid may hold Python's integers "
-            "or NumPy's. Neither is a `float`, and NumPy's is not an `int`.",
+            "`fit` accepts Python's floats, but stops for the positive number below. A grid may "
+            "hold other types: an `int` is not a `float`, and NumPy's `int64` and `float32` are "
+            "neither.",
         ),
         Mistake(
             "y_unchecked",
@@ -113,8 +129,8 @@ validation = Exercise(
         ),
         Mistake(
             "parameter_unchecked",
-            "A bad parameter does not get a `ValueError` that names it. `validate_data` looks at "
-            "the data only. Remember zero, and that a string cannot be compared with a number.",
+            "The bad parameter below does not get a `ValueError` that names it. `validate_data` "
+            "looks at the data only.",
         ),
     ],
     hints=[
@@ -177,30 +193,34 @@ def _scale(X: Array) -> float:
 
 
 def _require_default_width(cls: Any) -> None:
-    table = X * [1, 3] + [0, 10]
-    Z, width = X_NEW * [1, 3] + [0, 10], _scale(table)
+    # With two columns, half the sum of the variances would also be their mean.
+    table, Z = (np.c_[each * [1, 3] + [0, 10], each.prod(axis=1)] for each in (X, X_NEW))
+    width = _scale(table)
     model = probes.fit(cls(gamma=5.0), table)
-    used = getattr(model, "sigma_", None)
     probes.compare(
         probes.predict(model, Z),
         probes.formula(5.0, width, table, y, Z),
         {
-            "pooled_variance": probes.formula(5.0, table.std(), table, y, Z),
+            "pooled_variance": [
+                probes.formula(5.0, factor * table.std(), table, y, Z) for factor in (1, 1.5**0.5)
+            ],
             "no_factor_two": probes.formula(5.0, width * np.sqrt(2), table, y, Z),
         },
         "Your predictions are right when `sigma` is a number, but not with `sigma='scale'`. "
         "There, 2σ² should be the sum of the columns' variances.",
-        "" if used is None else side_by_side(used, width, "sigma_"),
+        probes.attributes_beside(model, sigma_=width),
     )
     counts = np.arange(len(y)) % 4
     rows, targets = X.repeat(counts, axis=0), y.repeat(counts)
     unweighted = _scale(X), _scale(X[counts > 0])
+    model = probes.fit(cls(gamma=5.0), sample_weight=counts.astype(float))
     probes.compare(
-        probes.predict(probes.fit(cls(gamma=5.0), sample_weight=counts.astype(float))),
+        probes.predict(model),
         probes.formula(5.0, _scale(rows), rows, targets),
         {"unweighted_width": [probes.formula(5.0, width, rows, targets) for width in unweighted]},
         "With `sigma='scale'`, your predictions are right without weights, but not with them. The "
         "width should be the one that repeated rows would give.",
+        probes.attributes_beside(model, sigma_=_scale(rows)),
     )
     model, same = cls(), np.ones((4, 2))
     if error := probes.error_from(model.fit, same, y[:4].copy()):
@@ -244,8 +264,9 @@ regressor = Exercise(
         ),
         Mistake(
             "pooled_variance",
-            "Your width comes from the variance of all the entries of X together, so it changes "
-            "when a column is shifted. Compute the variance of each column separately.",
+            "Your default width is the one for the variance of all the entries of X together, so "
+            "it changes when a column is shifted. Each column has its own variance, around its own "
+            "mean.",
         ),
         Mistake(
             "no_factor_two",
@@ -284,7 +305,8 @@ def _require_classifier(cls: Any, labels: Array) -> None:
     given = f"Given the labels {classes.tolist()}."
     model = probes.fit(cls(gamma=gamma, sigma=sigma), X, labels)
     if not agree(getattr(model, "classes_", None), classes):
-        raise Diagnosis("classes_wrong", given)
+        found = probes.attributes_beside(model, classes_=classes) or "There is no classes_."
+        raise Diagnosis("classes_wrong", f"{given}\n{found}")
     got, right = model.decision_function(X_NEW.copy()), _scores(labels, gamma, sigma)
     if len(classes) == 2 and np.shape(got) in [(len(X_NEW), 1), (len(X_NEW), 2)]:
         raise Diagnosis("two_class_shape", f"It has shape {np.shape(got)}.")
@@ -296,12 +318,13 @@ def _require_classifier(cls: Any, labels: Array) -> None:
             "sign_backwards": -right,
             "gamma_for_its_inverse": _scores(labels, 1 / gamma, sigma),
         },
-        f"{given} Each score should be the LS-SVM regression on +1 for its class and −1 for the "
-        "rest, with a bias of its own.",
+        f"For the labels {classes.tolist()}, `decision_function` is not right. Each score should "
+        "be the LS-SVM regression on +1 for its class and −1 for the rest, with a bias of its own.",
     )
     codes = (right > 0).astype(int) if right.ndim == 1 else right.argmax(axis=1)
     predicted = model.predict(X_NEW.copy())
     if not agree(predicted, classes[codes]):
+        given += f"\n{side_by_side(predicted, classes[codes], 'predict')}"
         if agree(predicted, codes) or agree(predicted, 2 * codes - 1):
             raise Diagnosis("codes_for_labels", given)
         raise NotYet(
@@ -340,13 +363,14 @@ classifier = Exercise(
         *shared("borrowed", "mixin_order", "no_fitted_check", "kept_by_reference", "closure"),
         Mistake(
             "zero_one_targets",
-            "You regress on 0 and 1. The classes then meet where the score is one half, and "
-            "scikit-learn expects them to meet where it changes sign.",
+            "Your scores are those of a regression on 0 and 1. The classes then meet where the "
+            "score is one half, and scikit-learn expects them to meet where it changes sign.",
         ),
         Mistake(
             "sign_backwards",
-            "Your score is positive for `classes_[0]`. Tools such as `roc_auc_score` take a "
-            "positive score to mean the other class, and would put the rows in the opposite order.",
+            "Your scores have the wrong sign. A higher score should favour its class, which for "
+            "two classes is `classes_[1]`. Tools such as `roc_auc_score` would put the rows in the "
+            "opposite order.",
         ),
         Mistake(
             "two_class_shape",
@@ -355,8 +379,8 @@ classifier = Exercise(
         ),
         Mistake(
             "codes_for_labels",
-            "`predict` returns your own codes for the classes. Users expect the labels that they "
-            "gave to `fit`.",
+            "`predict` returns numbers that stand for the classes. Users expect the labels that "
+            "they gave to `fit`.",
         ),
         Mistake(
             "classes_wrong",

@@ -64,7 +64,7 @@ ANSWERS = {
             "still_fitted": [lambda e: copy.deepcopy(e), lambda e: e],
             "empty_brackets": edit("(estimator)(**params)", "(estimator)().set_params(**params)"),
             "borrowed": [clone, lambda e: clone(e), edit("my_clone(value)", "clone(value)")],
-            "defaults": lambda e: type(e)(),
+            "defaults": [lambda e: type(e)(), edit("(**params)", "(params)")],
             "deep_parameters": edit("deep=False", ""),
             "inner_not_cloned": [
                 lambda e: type(e)(**e.get_params(deep=False)),
@@ -82,7 +82,10 @@ ANSWERS = {
             "fitted_in_init": edit(STORE, f"{STORE}; self.sigma_ = None"),
             "no_underscore": edit("self.sigma_", "self.widths"),
             "predict_left_behind": edit("vectors_, self.sigma_", "vectors_, self.sigma"),
-            "zero_allowed": edit("<= 0", "< 0"),
+            "zero_allowed": [
+                edit("<= 0", "< 0"),
+                edit("np.any(self.sigma_ <= 0)", "np.any(self.sigma_ < 0) or self.sigma == 0"),
+            ],
             "other_error": edit("{self.sigma!r}", "{sigma!r}"),
             "conversion_lost": edit(CONVERT, "self.sigma"),
             "check_lost": [edit("np.any(self.sigma_ <= 0)", "False"), edit("np.any", "np.all")],
@@ -123,6 +126,10 @@ ANSWERS = {
             "remembers": [
                 edit("self.sigma_ = np", 'self.sigma_ = getattr(self, "sigma_", 0) or np'),
                 edit("scaler_ = None if", 'scaler_ = getattr(self, "scaler_", None) if'),
+                edit(
+                    "else clone(self.scaler)",
+                    'else getattr(self, "scaler_", None) or clone(self.scaler)',
+                ),
             ],
             "predict_left_behind": [
                 edit("vectors_, self.sigma_", "vectors_, self.sigma"),

@@ -125,6 +125,7 @@ ANSWERS = {
             "good_value_refused": [
                 edit("isinstance(value, str)", "not isinstance(value, float)"),
                 edit("isinstance(value, str)", "not isinstance(value, int | float)"),
+                edit("isinstance(value, str)", "not isinstance(value, int | float | np.integer)"),
             ],
             "y_unchecked": edit(IN_FIT, "X = validate_data(self, X, copy=True)"),
             "parameter_unchecked": [
