@@ -45,8 +45,8 @@ balanced_weights = Exercise(
     mistakes=[
         Mistake(
             "one_per_class",
-            "You return one weight for each class. `sample_weight` needs one for each row, in the "
-            "order of `y`.",
+            "Your result has one weight for each class. `sample_weight` needs one for each row, "
+            "in the order of `y`.",
             _per_class,
         ),
         Mistake(
@@ -57,20 +57,21 @@ balanced_weights = Exercise(
         ),
         Mistake(
             "two_classes",
-            "That is right for two classes only. The total weight has to be shared between as many "
-            "classes as `y` holds.",
+            "Each of your classes has a total weight of n/2, however many there are. The total of "
+            "n has to be shared between as many classes as `y` holds.",
             _by_row(lambda n, k, m: n / (2 * m)),
         ),
         Mistake(
             "no_n",
-            "The classes are in balance, but the weights are tiny. They multiply C, so their "
-            "average should stay at 1.",
+            "Each of your classes has a total weight of 1, so the weights are tiny. They multiply "
+            "C, so their average should stay at 1.",
             _by_row(lambda n, k, m: 1 / m),
         ),
         Mistake(
             "missing_brackets",
-            "Your common classes get the larger weights, which makes the imbalance worse. Python "
-            "reads `n / k * m` as (n / k) × m.",
+            "Your weights are (n / k) × m, where m is the size of the class. So common classes "
+            "get the larger weights, which makes the imbalance worse. In Python, `a / b * c` "
+            "divides by `b` alone.",
             _by_row(lambda n, k, m: n / k * m),
         ),
         Mistake(
@@ -87,8 +88,8 @@ balanced_weights = Exercise(
         ),
         Mistake(
             "labels_as_positions",
-            "You use the labels as positions in an array, which works only if they are 0, 1, 2, "
-            "... Here they may be −1, or 9, or text.",
+            "Your code behaves as if the labels were positions in an array. That needs the labels "
+            "0, 1, 2, ... Here they may be −1, or 9, or text.",
             lambda y: _per_class(y)[y],
         ),
         Mistake(
@@ -156,32 +157,33 @@ count_votes = Exercise(
         ),
         Mistake(
             "first_class_only",
-            "Only positive scores get a vote from you, so the last class can never win. A negative "
-            "score is a win too, for the other class of the pair.",
+            "Your `votes` count the positive scores alone, so the last class never gets one. A "
+            "negative score is a win too, for the other class of the pair.",
             lambda scores, k: _tally(scores > 0, 0 * scores, k),
         ),
         Mistake(
             "scores_added",
-            "You add up the scores themselves. In a vote, a small win counts as much as a large "
-            "one.",
+            "Your `votes` are sums of the scores themselves. In a vote, a small win counts as "
+            "much as a large one.",
             lambda scores, k: _tally(scores, -scores, k),
         ),
         Mistake(
             "loser_penalised",
-            "You take a vote away from the loser of each pair. `votes` should count the wins "
-            "alone, so it is never negative.",
+            "Your `votes` are each class's wins minus its losses. They should count the wins "
+            "alone, so they are never negative.",
             lambda scores, k: _tally(np.sign(scores), -np.sign(scores), k),
         ),
         Mistake(
             "pairs_out_of_order",
-            "That works for three classes, but with four your third pair is (1, 2). All the pairs "
-            "of class 0 come first.",
+            "Your `votes` are those of the order (0, 1), (0, 2), (1, 2), (0, 3), ... In `scores`, "
+            "all the pairs of class 0 come first.",
             lambda scores, k: _tally(scores > 0, scores < 0, k, by_second=True),
         ),
         Mistake(
             "one_vote_at_most",
-            "No class ever gets more than one vote. Either you set the count where you should add "
-            "to it, or one `+=` names the same entry several times, which NumPy counts once.",
+            "No class ever gets more than one vote, however many pairs it wins. In NumPy, this "
+            "can come from `=` in place of `+=`, from an array of True and False, or from one "
+            "`+=` that names the same entry several times.",
             _one_vote_at_most,
         ),
         Mistake(
@@ -255,50 +257,51 @@ fix_the_leaks = Exercise(
     mistakes=[
         Mistake(
             "both_leak",
-            "These are still your colleague's scores. Which lines learn something from the data "
-            "before it has been split?",
+            "These are still your colleague's scores. Both the scaling and the choice of features "
+            "in them depend on the test rows.",
             _leaky("scaling_leaks", "selection_leaks"),
         ),
         Mistake(
             "selection_leaks",
-            "The scaling is right, but the features are still chosen with the help of the test "
-            "rows' labels. That is the leakage that raises the score most.",
+            "Your scores are those of features that were chosen with the help of the test rows' "
+            "labels. That is the leakage that raises the score most.",
             _leaky("selection_leaks"),
         ),
         Mistake(
             "scaling_leaks",
-            "The selection is right, but some leakage remains. A mean and a standard deviation "
-            "are learnt from data too.",
+            "Some leakage remains: your scores are those of features that were scaled with the "
+            "help of the test rows. A standard deviation is learnt from data too.",
             _leaky("scaling_leaks"),
         ),
         Mistake(
             "test_scaled_alone",
-            "You standardise the test rows by their own mean and spread. The SVM learnt its "
-            "boundary in the training rows' units, so it needs new rows in those units.",
+            "Your scores are those of test rows that were standardised by their own mean and "
+            "spread. The SVM learnt its boundary in the training rows' units, so it needs new "
+            "rows in those units.",
             _leaky("test_scaled_alone"),
         ),
         Mistake(
             "not_scaled",
-            "You have stopped the leakage by not standardising at all. The step is needed: it is "
-            "only the rows that it learns from that were wrong.",
+            "Your scores are those of features in their raw units. The standardising is needed: "
+            "it is only the rows that it learns from that were wrong.",
             _leaky("not_scaled"),
         ),
         Mistake(
             "selected_unscaled",
-            "You choose the features in their raw units, which favours those with a large spread. "
-            "Your colleague standardises first.",
+            "Your scores are those of features that were chosen in their raw units, which favours "
+            "those with a large spread. Your colleague standardises first.",
             _leaky("selected_unscaled"),
         ),
         Mistake(
             "default_gamma",
-            "The leakage is gone, but the SVM has changed. Your colleague's has a `gamma` of its "
-            "own.",
+            "Your scores are those of an SVM with the default `gamma`. Your colleague's has a "
+            "`gamma` of its own.",
             _leaky("default_gamma"),
         ),
         Mistake(
             "labels_returned",
-            "The leakage is gone, but you return predicted labels. Your colleague's function "
-            "returns the scores that they come from.",
+            "Your result holds predicted labels. Your colleague's function returns the scores "
+            "that they come from.",
             _leaky("labels"),
         ),
         Mistake(
@@ -374,26 +377,28 @@ calibrate = Exercise(
     mistakes=[
         Mistake(name, message, partial(_calibrate, fault=name))
         for name, message in {
-            "training_scores": "You fit the sigmoid to scores of rows that the SVM was trained on. "
+            "training_scores": "Your sigmoid fits the scores of rows that the SVM was trained on. "
             "The SVM has adapted to those rows, so their scores are not like those of new rows.",
-            "labels_for_scores": "You fit the sigmoid to predicted labels, which is what "
-            "`cross_val_predict` returns by default. It needs the scores themselves.",
-            "hard_targets": "Your targets are 0 and 1, so the curve is too steep. On few rows, "
-            "Platt's targets (6.6) make a visible difference.",
+            "labels_for_scores": "Your sigmoid fits predicted labels, and it needs the scores "
+            "themselves. In scikit-learn, `predict` gives labels, and so does `cross_val_predict` "
+            "by default.",
+            "hard_targets": "Your sigmoid fits the targets 0 and 1, so it is too steep. On few "
+            "rows, Platt's targets (6.6) make a visible difference.",
             "other_class": "That is the probability of the class −1: it falls as the score rises. "
             "In (6.4) and (6.5), q is the probability of the class +1.",
             "no_offset": "Your sigmoid always gives one half at a score of zero. It needs its "
             "second parameter, to move sideways.",
-            "counts_swapped": "Your targets have n₊ and n₋ in each other's place. In (6.6), each "
-            "class's target depends on its own size.",
-            "model_ignored": "You calibrate a new `SVC()` with its default values, and not the "
-            "`model` that you were given.",
-            "default_in_the_folds": "Your held-out scores come from a new `SVC()`, and your new "
-            "scores from `model`. A sigmoid only suits the kind of model that it was fitted for.",
+            "counts_swapped": "Your sigmoid fits targets that have n₊ and n₋ in each other's "
+            "place. In (6.6), each class's target depends on its own size.",
+            "model_ignored": "These are the probabilities for an `SVC()` with its default values, "
+            "and not for the `model` that you were given.",
+            "default_in_the_folds": "Your sigmoid fits the held-out scores of a default `SVC()`, "
+            "but is applied to the scores of `model`. A sigmoid only suits the kind of model that "
+            "it was fitted for.",
             "plain_folds": "Your folds are five consecutive blocks of rows. For a classifier, "
             "`cv=5` gives every fold the same fraction of each class.",
-            "last_fold": "Your new scores come from the last fold's SVM, which saw only four "
-            "fifths of the rows. One of the three steps is missing.",
+            "last_fold": "Your new scores are those of the last fold's SVM, which saw only four "
+            "fifths of the rows. They should come from an SVM that has seen them all.",
         }.items()
     ],
     hints=[

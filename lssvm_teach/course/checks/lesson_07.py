@@ -33,7 +33,7 @@ cost = Exercise(
     mistakes=[
         Mistake(
             "one_side",
-            "You count only the points on one side of the tube. A point can be above it or below "
+            "Your cost counts only the points above the tube. A point can be above it or below "
             "it, which is why (7.2) has two slacks.",
             lambda y, f, epsilon, C: C * np.maximum(0, y - f - epsilon).sum(),
         ),
@@ -51,20 +51,21 @@ cost = Exercise(
         ),
         Mistake(
             "largest_only",
-            "You count only the worst point. `np.max` picks the largest entry of an array, and "
-            "its second argument is an axis, not a lower limit.",
+            "Your cost comes from the largest error alone, and every point should count. In "
+            "NumPy, `np.max` picks the largest entry of an array, and its second argument is an "
+            "axis, not a lower limit.",
             lambda y, f, epsilon, C: C * (abs(y - f) - epsilon).max(),
         ),
         Mistake(
             "cut_after_sum",
-            "You add up first and cut off at zero afterwards, so points inside the tube cancel "
-            "points outside. Each point has a loss of its own.",
+            "In your cost, points inside the tube cancel points outside, and only the total is "
+            "cut off at zero. Each point has a loss of its own.",
             lambda y, f, epsilon, C: C * max(0, (abs(y - f) - epsilon).sum()),
         ),
         Mistake(
             "epsilon_inside",
-            "You take the absolute value after subtracting ε, which measures the distance to the "
-            "upper edge, even from inside. In (7.1), what is inside the absolute value?",
+            "Your loss is the distance to the upper edge, even from inside the tube. In (7.1), "
+            "what is inside the absolute value?",
             lambda y, f, epsilon, C: C * abs(y - f - epsilon).sum(),
         ),
         Mistake(
@@ -75,8 +76,8 @@ cost = Exercise(
         ),
         Mistake(
             "mean",
-            "You average over the points. In (7.2) every point's loss counts in full, however "
-            "many others there are.",
+            "Your cost is an average over the points. In (7.2) every point's loss counts in full, "
+            "however many others there are.",
             lambda y, f, epsilon, C: _cost(y, f, epsilon, C / len(y)),
         ),
         Mistake(
@@ -130,7 +131,7 @@ predict = Exercise(
         ),
         Mistake(
             "gamma_as_width",
-            "You use `gamma_sk` as if it were the width σ. scikit-learn's number multiplies the "
+            "Your kernel has the width σ = `gamma_sk`. But scikit-learn's number multiplies the "
             "squared distance, so a larger one means a narrower kernel.",
             lambda S, beta, b, g, X: _predict(S, beta, b, 1 / (2 * g**2), X),
         ),
@@ -147,13 +148,14 @@ predict = Exercise(
         ),
         Mistake(
             "squared_after_sum",
-            "That works for one feature only. You add the differences and then square, so a rise "
-            "in one feature cancels a fall in another.",
+            "Your kernel has the square of the sum of the differences, so a rise in one feature "
+            "cancels a fall in another. A squared distance is a sum of squares.",
             lambda S, beta, b, g, X: np.exp(-g * (X[:, None] - S).sum(axis=2) ** 2) @ beta[0] + b,
         ),
         Mistake(
             "bias_in_the_sum",
-            "You add b once for every support vector. In (7.8) it stands outside the sum.",
+            "Your predictions contain b once for every support vector. In (7.8) it stands outside "
+            "the sum.",
             lambda S, beta, b, g, X: _predict(S, beta, len(S) * b, g, X),
         ),
     ],
@@ -206,27 +208,27 @@ find_tube = Exercise(
         ),
         Mistake(
             "walls_swapped",
-            "Your `epsilon` is negative, so the edges are swapped. A positive β pulls the curve "
-            "up: on which edge is its point?",
+            "Your `epsilon` has the wrong sign, as if the edges were swapped. A positive β pulls "
+            "the curve up: on which edge is its point?",
             lambda *case: np.multiply(_tube(*case), [1, -1]),
         ),
         Mistake(
             "capped_included",
-            "You treat every support vector as lying on an edge. The bounded ones are outside the "
-            "tube, and make it look wider than it is.",
+            "Your edges are averages over the bounded support vectors as well as the free ones. "
+            "The bounded ones are outside the tube, and make it look wider than it is.",
             lambda K, y, C, beta: _tube(K, y, np.inf, beta),
         ),
         Mistake(
             "lower_cap_missed",
-            "You treat the points with β = −C as free. They are bounded too, and lie below the "
-            "tube.",
+            "Your lower edge is an average that includes the points with β = −C. They are bounded "
+            "too, and lie below the tube.",
             lambda K, y, C, beta: _walls(y - K @ beta, beta, beta < C),
         ),
         Mistake(
             "targets_ignored",
-            "Your result does not use `y`. In the classifier of (5.4) every point had to reach "
-            "the same value, ρ. Here each edge is measured from the point's own target, as in "
-            "(7.9).",
+            "Your results come from Kβ alone, with no `y`. In the classifier of (5.4) every point "
+            "had to reach the same value, ρ. Here each edge is measured from the point's own "
+            "target, as in (7.9).",
             lambda K, y, C, beta: np.multiply(_tube(K, 0 * y, C, beta), [1, -1]),
         ),
         Mistake(
@@ -355,8 +357,9 @@ repair = Exercise(
         ),
         Mistake(
             "undone_out_of_order",
-            "Your predictions are far too large, because the mean has been multiplied by the "
-            "standard deviation. What was done last must be undone first.",
+            "Your predictions are far too large. They would be good if they contained the mean of "
+            "y, where they contain the mean times the standard deviation. To undo standardising, "
+            "what was done last must be undone first.",
         ),
         Mistake(
             "features_not_scaled",
@@ -366,9 +369,9 @@ repair = Exercise(
         ),
         Mistake(
             "new_rows_not_scaled",
-            "With features in raw units, all your predictions are the same number. That happens "
-            "when the new rows are many kernel widths away from every support vector. Are both on "
-            "the same scale when the kernel compares them?",
+            "With features in raw units, all your predictions are the same number. An SVR does "
+            "that when the new rows are many kernel widths away from every support vector. Do the "
+            "old rows and the new both reach the kernel standardised, and in the same way?",
         ),
         Mistake(
             "scaled_together",
@@ -458,44 +461,46 @@ lopsided = Exercise(
     mistakes=[
         Mistake(
             "prices_swapped",
-            "Your curve has moved in the wrong direction. Follow ξ, the slack of a point above "
-            "the tube, through (7.3) and (7.6): which multiplier does its cost limit?",
+            "Your βs solve the problem with the two costs in each other's place. Follow ξ, the "
+            "slack of a point above the tube, through (7.3) and (7.6): which multiplier does its "
+            "cost limit?",
             _wrong_beta(lambda K, y, eps, high, low: _coefficients(K, y, eps, low, high)),
         ),
         Mistake(
             "one_price",
-            "All your multipliers have the same upper bound, so this is an ordinary SVR. Each "
+            "Your βs are those of an ordinary SVR, with the cost `C_above` on both sides. Each "
             "half of (7.6) now contains its own cost.",
             _wrong_beta(lambda K, y, eps, high, low: _coefficients(K, y, eps, high, high)),
         ),
         Mistake(
             "no_balance",
-            "Your βs do not sum to zero. The bias is still an unknown of the primal, so (7.5) "
-            "still holds, and the solver has to be told.",
+            "Your βs are those of a model with no bias, and do not sum to zero. The bias is still "
+            "an unknown of the primal, so (7.5) still holds.",
             _wrong_beta(partial(_coefficients, balanced=False)),
         ),
         Mistake(
             "no_tube",
-            "You have solved the problem for ε = 0. In (7.7), ε multiplies the sum of α and α*. "
-            "On their difference it has no effect, as that adds up to zero.",
+            "Your βs solve the problem for ε = 0. In (7.7), ε multiplies the sum of α and α*. On "
+            "their difference it would have no effect, as that adds up to zero.",
             _wrong_beta(lambda K, y, eps, high, low: _coefficients(K, y, 0, high, low)),
         ),
         Mistake(
             "bias_from_capped",
-            "Your b is averaged over all the support vectors. Equation (7.9) holds only for those "
-            "that lie exactly on an edge.",
+            "Your b is an average over all the support vectors, bounded ones included. Equation "
+            "(7.9) holds only for those that lie exactly on an edge. A solver can leave a bounded "
+            "β a rounding error away from its bound.",
             _wrong_bias(lambda K, y, eps, beta, *caps: _bias(K, y, eps, beta, np.inf, np.inf)),
         ),
         Mistake(
             "bias_with_one_cap",
-            "Your b treats some bounded points as free. A point on the side with the lower cost "
-            "reaches its bound sooner.",
+            "Your b is an average that includes the bounded points on the side with the lower "
+            "cost. They reach their bound sooner, and (7.9) does not hold for them.",
             _wrong_bias(lambda K, y, e, beta, *caps: _bias(K, y, e, beta, max(caps), max(caps))),
         ),
         Mistake(
             "bias_with_upper_cap",
-            "Your test for a free point uses `C_above` on both sides. A negative β has a bound of "
-            "its own.",
+            "Your b is an average over the support vectors with |β| below `C_above`. Those are "
+            "not the free ones, as a negative β has a bound of its own.",
             _wrong_bias(lambda K, y, eps, beta, high, low: _bias(K, y, eps, beta, high, high)),
         ),
         Mistake(
@@ -506,8 +511,8 @@ lopsided = Exercise(
         ),
         Mistake(
             "bias_on_the_wall",
-            "Your b assumes that the curve passes through the free points. They lie on the edges "
-            "of the tube.",
+            "Your b puts the free points on the curve, on average. They lie on the edges of the "
+            "tube.",
             _wrong_bias(lambda K, y, eps, beta, *caps: _bias(K, y, 0, beta, *caps)),
         ),
     ],

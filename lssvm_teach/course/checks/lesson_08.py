@@ -42,43 +42,45 @@ density = Exercise(
         ),
         Mistake(
             "one_feature",
-            "That is right for one feature only. Each further feature spreads the basis function "
-            "in another direction, and multiplies its volume again.",
+            "Your density divides by the area for one feature, whatever p is. Each further "
+            "feature spreads the basis function in another direction, and multiplies its volume "
+            "again.",
             lambda scores, n, p, sigma: _density(scores, n, 1, sigma),
         ),
         Mistake(
             "width_not_raised",
             "σ appears only once in your volume. The basis function has that width in each of its "
-            "p directions, so check what your power applies to.",
+            "p directions.",
             lambda scores, n, p, sigma: scores / (n * _ROOT_2_PI**p * sigma),
         ),
         Mistake(
             "only_width_raised",
             "√(2π) appears only once in your volume. Each feature multiplies the volume by a "
-            "whole area, so check what your power applies to.",
+            "whole area.",
             lambda scores, n, p, sigma: scores / (n * _ROOT_2_PI * sigma**p),
         ),
         Mistake(
             "count_raised",
-            "Your power applies to n as well. There are n basis functions, however many features "
-            "there are.",
+            "Your density is divided by n to the power p. There are n basis functions, however "
+            "many features there are.",
             lambda scores, n, p, sigma: _density(scores, n**p, p, sigma),
         ),
         Mistake(
             "areas_added",
-            "You multiply the area by p, which adds p areas together. The volume is their product.",
+            "Your volume is p times the area, which is the sum of p areas. It should be their "
+            "product.",
             lambda scores, n, p, sigma: _density(scores, n * p, 1, sigma),
         ),
         Mistake(
             "volume_multiplied",
-            "You multiply by the basis function's volume. A wider one already has more volume, so "
-            "it must be made lower. In Python, `a / b * c` divides by `b` alone.",
+            "Your density is multiplied by the basis function's volume. A wider one already has "
+            "more volume, so it must be made lower. In Python, `a / b * c` divides by `b` alone.",
             lambda scores, n, p, sigma: _density(scores, n, -p, sigma),
         ),
         Mistake(
             "sums_to_one",
-            "You make the given values sum to 1. They are only a few samples of the curve, and it "
-            "is the volume under the whole curve that must be 1.",
+            "Your values are the scores, rescaled to sum to 1. They are only a few samples of the "
+            "curve, and it is the volume under the whole curve that must be 1.",
             lambda scores, n, p, sigma: scores / scores.sum(),
         ),
     ],
@@ -127,8 +129,8 @@ rebuild = Exercise(
         ),
         Mistake(
             "offset_added",
-            "You add ρ, as if it were a bias. It is the threshold that a score must reach, so a "
-            "point far from the data should come out negative.",
+            "Your result is the raw score plus ρ. But ρ is the threshold that a score must reach, "
+            "so a point far from the data should come out negative.",
             lambda *case: 2 * _score(*case) - _decision(*case),
         ),
         Mistake(
@@ -139,8 +141,8 @@ rebuild = Exercise(
         ),
         Mistake(
             "width_as_gamma",
-            "You use `sigma` where scikit-learn's `gamma` belongs. One is a width, and the other "
-            "multiplies the squared distance.",
+            "Your kernel has `sigma` where scikit-learn's `gamma` belongs. One is a width, and "
+            "the other multiplies the squared distance.",
             lambda S, a, sigma, X: _decision(S, a, (2 * sigma) ** -0.5, X),
         ),
         Mistake(
@@ -151,14 +153,14 @@ rebuild = Exercise(
         ),
         Mistake(
             "width_multiplied",
-            "Your kernel gets narrower as σ grows. In Python, `1 / 2 * sigma**2` divides by the 2 "
-            "alone.",
+            "Your kernel gets narrower as σ grows: its exponent is multiplied by σ². In Python, "
+            "`a / 2 * b` divides by the 2 alone.",
             lambda S, a, sigma, X: _decision(S, a, 1 / sigma, X),
         ),
         Mistake(
             "capped_bells_dropped",
-            "Your ρ is too low. You are right to measure it at the free points, but you leave the "
-            "basis functions of the bounded points out of their raw scores.",
+            "Your ρ is too low. It is the free points' raw score without the basis functions of "
+            "the bounded points. Every support vector adds to a raw score.",
             lambda S, a, sigma, X: (
                 _score(S, a, sigma, X) - _score(S, a * (a < 1), sigma, S[a[0] < 1]).mean()
             ),
@@ -171,8 +173,8 @@ rebuild = Exercise(
         ),
         Mistake(
             "normalised",
-            "Your boundary is right, but your values are too small by a factor of νn. Some books "
-            "scale α to sum to 1, and scikit-learn does not.",
+            "Your values are divided by νn, the sum of the αs. Some books scale α to sum to 1, "
+            "and scikit-learn does not.",
             lambda S, a, sigma, X: _decision(S, a, sigma, X) / a.sum(),
         ),
     ],
@@ -233,49 +235,51 @@ choose_nu = Exercise(
     mistakes=[
         Mistake(
             "trusts_nu",
-            "You use ν itself as the false-alarm rate, or measure the rate on rows that the model "
-            "was fitted to. Only the held-out rows show how often a new normal row is flagged.",
+            "Your choice is always the largest ν that is itself within the limit. But ν is close "
+            "to the rate on rows that the model was fitted to. Only held-out rows show how often "
+            "a new normal row is flagged.",
             lambda X, held, gamma_sk, nus, limit: max(nu for nu in nus if nu <= limit),
         ),
         Mistake(
             "smallest",
-            "That is the smallest ν within the limit. It gives the largest region, which will "
-            "miss faults that a larger ν would catch within the limit.",
+            "Your choice is always the smallest candidate. It gives the largest region, which "
+            "will miss faults that a larger ν would catch within the limit.",
             _chooser(lambda rates, limit: min(nu for nu in rates if rates[nu] <= limit)),
         ),
         Mistake(
             "gamma_ignored",
-            "Your models have the default kernel width, and not the one that you were given.",
+            "Your choices are those for models with the default kernel width, and not the one "
+            "that you were given.",
             lambda X, held, gamma_sk, nus, limit: _choose(X, held, "scale", nus, limit),
         ),
         Mistake(
             "wrong_total",
-            "You divide the alarms by the number of training rows. The rate is a fraction of the "
-            "rows that were tested.",
+            "Your choices are those for a rate that divides the alarms by the number of training "
+            "rows. The rate is a fraction of the rows that were tested.",
             lambda X, held, g, nus, limit: _choose(X, held, g, nus, limit * len(X) / len(held)),
         ),
         Mistake(
             "stops_early",
-            "You stop at the first ν that fails. A measured rate need not rise steadily with ν, "
-            "so a larger one may still meet the limit.",
+            "Your choice is never above a ν that fails. A measured rate need not rise steadily "
+            "with ν, so a larger one may still meet the limit.",
             _chooser(_before_first_failure),
         ),
         Mistake(
             "first_in_the_list",
-            "You return the first ν that meets the limit. The list is in no particular order, "
-            "so a larger one may come later.",
+            "Your choice is the first ν in the list that meets the limit. The list is in no "
+            "particular order, so a larger one may come later.",
             _chooser(lambda rates, limit: next(nu for nu in rates if rates[nu] <= limit)),
         ),
         Mistake(
             "no_alarms",
-            "You return the largest candidate whatever the limit. For some of these limits it "
-            "flags too many held-out rows.",
+            "Your choice is always the largest candidate, as if every ν met the limit. In some "
+            "tests it flags too many held-out rows.",
             lambda X, held, gamma_sk, nus, limit: max(nus),
         ),
         Mistake(
             "trained_on_held_out",
-            "Your models have seen the held-out rows, so those rows are no longer new, and raise "
-            "too few alarms.",
+            "Your choices are those for models that were fitted on the held-out rows too. Those "
+            "rows are then no longer new, and tend to raise too few alarms.",
             lambda X, held, *rest: _choose(np.vstack([X, held]), held, *rest),
         ),
         Mistake(
@@ -285,25 +289,26 @@ choose_nu = Exercise(
         ),
         Mistake(
             "last_in_the_list",
-            "You return the last ν that meets the limit. The list is in no particular order, so "
-            "that need not be the largest.",
+            "Your choice is the last ν in the list that meets the limit. The list is in no "
+            "particular order, so that need not be the largest.",
             _chooser(lambda rates, limit: [nu for nu in rates if rates[nu] <= limit][-1]),
         ),
         Mistake(
             "closest",
-            "You choose the rate nearest to the limit, even when it is above. The limit is a "
-            "maximum and not a target.",
+            "Your choice is the ν whose rate is nearest to the limit, even when it is above. The "
+            "limit is a maximum and not a target.",
             _chooser(lambda rates, limit: min(rates, key=lambda nu: abs(rates[nu] - limit))),
         ),
         Mistake(
             "strictly_below",
-            "You reject a ν whose rate is exactly the limit. The owners will accept that.",
+            "Your choice is too small when a rate is exactly the limit. The owners will accept "
+            "that rate.",
             _chooser(lambda rates, limit: max(nu for nu in rates if rates[nu] < limit)),
         ),
         Mistake(
             "counts_the_accepted",
-            "You count the rows that the model accepts. `predict` answers +1 for normal, so an "
-            "alarm is the other answer.",
+            "Your choices are those for a rate that counts the accepted rows. `predict` answers "
+            "+1 for normal, so an alarm is the other answer.",
             _chooser(lambda rates, limit: max(nu for nu in rates if 1 - rates[nu] <= limit)),
         ),
     ],
@@ -385,73 +390,77 @@ pick = Exercise(
     mistakes=[
         Mistake(
             "own_thresholds",
-            "You let each detector use its own threshold, through `predict`. They then raise "
-            "different numbers of false alarms, and the one that flags most easily wins.",
+            "Your results are those of each detector's own threshold, the one that `predict` "
+            "uses. The detectors then raise different numbers of false alarms, which favours the "
+            "one that flags most easily.",
             _pick_by_predict,
         ),
         Mistake(
             "threshold_from_training",
-            "Your threshold comes from the training rows. A detector gives higher scores to the "
-            "rows that it was fitted on, so they say little about false alarms.",
+            "Your results are those of a threshold from the training rows. A detector tends to "
+            "give higher scores to the rows that it was fitted on, so they say little about false "
+            "alarms.",
             lambda detectors, X, normal, novel, k: _pick(detectors, X, X, novel, k),
         ),
         Mistake(
             "one_alarm_short",
-            "Your threshold flags one normal row fewer than it may. A row whose score equals the "
-            "threshold is not flagged.",
+            "Your results are those of a threshold that is one place too low among the sorted "
+            "normal scores. A row whose score equals the threshold is not flagged.",
             lambda detectors, X, normal, novel, k: _pick(detectors, X, normal, novel, k - 1),
         ),
         Mistake(
             "one_alarm_over",
-            "Your threshold flags one normal row more than it may. Count the scores below it.",
+            "Your results are those of a threshold that is one place too high among the sorted "
+            "normal scores. Count the scores below it.",
             lambda detectors, X, normal, novel, k: _pick(detectors, X, normal, novel, k + 1),
         ),
         Mistake(
             "quantile",
-            "A quantile falls between two scores, so your threshold could be higher without "
-            "flagging another normal row.",
+            "Your results are those of a threshold between two normal scores, where a quantile "
+            "falls. It could be higher without flagging another normal row.",
             _pick_by(lambda scores, k: np.quantile(scores, k / len(scores))),
         ),
         Mistake(
             "wrong_end",
-            "Your threshold is among the highest normal scores, so it flags nearly every row. The"
-            " unusual rows are those with low scores.",
+            "Your results are those of a threshold among the highest normal scores, which flags "
+            "most of the normal rows. The unusual rows are those with low scores.",
             _pick_by(lambda scores, k: np.sort(scores)[::-1][k]),
         ),
         Mistake(
             "equal_is_flagged",
-            "You flag a row whose score equals the threshold. Among the normal rows, that would "
-            "be one false alarm too many.",
+            "Your `caught` includes the rows whose score equals the highest threshold that is "
+            "allowed. Among the normal rows, that would be too many false alarms.",
             _pick_by(lambda scores, k: np.nextafter(np.sort(scores)[k], np.inf)),
         ),
         Mistake(
             "last_of_a_tie",
-            "When two detectors catch equally many, you take the later one. The task asks for the"
-            " first.",
+            "When several detectors catch equally many, your winner is the last in the dict. The "
+            "task asks for the first.",
             lambda detectors, *rest: _pick(dict(reversed(detectors.items())), *rest),
         ),
         Mistake(
             "tie_by_name",
-            "When two detectors catch equally many, you take the name that sorts last. The task "
-            "asks for the first in the dict.",
+            "When several detectors catch equally many, your winner is the name that sorts last. "
+            "The task asks for the first in the dict.",
             lambda detectors, *rest: _pick(dict(sorted(detectors.items(), reverse=True)), *rest),
         ),
         Mistake(
             "last_name_wins",
-            "Your winner is the name that sorts last. `max` of a dict compares its keys, unless "
-            "you tell it what to compare.",
+            "Your winner is always the name that sorts last, whatever it catches. The detectors "
+            "should be compared by their fractions, and not by their names.",
             lambda detectors, *rest: _pick(dict([max(detectors.items())]), *rest),
         ),
         Mistake(
             "fitted_on_held_out",
-            "You fit on the held-out rows too. Their scores are then too good, and the threshold "
-            "would raise more false alarms in use than it does here.",
+            "Your results are those of detectors that were fitted on the held-out rows too. Their "
+            "scores are then too good, and the threshold would raise more false alarms in use "
+            "than it does here.",
             lambda d, X, normal, novel, k: _pick(d, np.vstack([X, normal]), normal, novel, k),
         ),
         Mistake(
             "flags_high_scores",
-            "You count the novel rows that score above the threshold, which are the ones that the "
-            "detector misses. A high score means normal.",
+            "Your `caught` counts the novel rows that score above the threshold, which are the "
+            "ones that the detector misses. A high score means normal.",
             _pick_high,
         ),
     ],

@@ -28,8 +28,8 @@ translate = Exercise(
         ),
         Mistake(
             "wrong_direction",
-            "This turns a σ into scikit-learn's `gamma`. You are given the `gamma`, so solve "
-            "(9.10) for σ.",
+            "Your result is 1/(2 `gamma_sk`²), the formula that turns a σ into scikit-learn's "
+            "`gamma`. You are given the `gamma`, so solve (9.10) for σ.",
             lambda g: 1 / (2 * g**2),
         ),
         Mistake(
@@ -70,26 +70,26 @@ build = Exercise(
     mistakes=[
         Mistake(
             "gamma_for_its_inverse",
-            "You add γ to the diagonal. What is added stands for the error, and α = γe. A larger "
-            "γ makes errors cost more, so it should make them smaller, not larger.",
+            "Your matrix has K + γI. What is added to K stands for the error, and α = γe. A "
+            "larger γ makes errors cost more, so it should make them smaller, not larger.",
             lambda K, y, gamma: _system(K, y, 1 / gamma),
         ),
         Mistake(
             "added_everywhere",
-            "You add 1/γ to every entry of K. Row i holds the error of point i and of no other "
-            "point, so only one entry in each row should change.",
+            "Your matrix has 1/γ added to every entry of K. Row i holds the error of point i and "
+            "of no other point, so only one entry in each row should change.",
             lambda K, y, gamma: (bordered(K + 1 / gamma), np.r_[0, y]),
         ),
         Mistake(
             "no_errors",
-            "γ is nowhere in your matrix. Without its term no error is allowed, and the curve has "
-            "to pass through every noisy point.",
+            "Your matrix has plain K, with no term in γ. Without that term no error is allowed, "
+            "and the curve has to pass through every noisy point.",
             lambda K, y, gamma: _system(K, y, np.inf),
         ),
         Mistake(
             "one_in_the_corner",
-            "Your first row says b + Σα = 0. The bias does not appear in condition (9.4): look at "
-            "the top-left corner.",
+            "The first row of your matrix gives b + Σα. The bias does not appear in condition "
+            "(9.4): look at the top-left corner.",
             lambda K, y, gamma: (bordered(K + np.eye(len(y)) / gamma, corner=1), np.r_[0, y]),
         ),
         Mistake(
@@ -106,8 +106,8 @@ build = Exercise(
         ),
         Mistake(
             "error_in_the_corner",
-            "You add 1/γ to the whole diagonal of A, corner included. That term is a point's "
-            "error, and the first row belongs to no point.",
+            "Your matrix has 1/γ in its top-left corner too. That term is a point's error, and "
+            "the first row belongs to no point.",
             lambda K, y, gamma: (bordered(K) + np.eye(len(y) + 1) / gamma, np.r_[0, y]),
         ),
         Mistake(
@@ -152,26 +152,26 @@ audit = Exercise(
     mistakes=[
         Mistake(
             "no_bias",
-            "Your errors leave out the bias, so even a true solution fails your test. The "
+            "Your `error_gap` leaves out the bias, so even a true solution fails your test. The "
             "prediction (9.9) has two parts.",
             lambda K, y, gamma, alpha, b: _audit(K, y, gamma, alpha, 0),
         ),
         Mistake(
             "error_backwards",
-            "Your errors have the wrong sign. By (9.6), an error is what you must add to the "
-            "prediction to reach the target.",
+            "Your `error_gap` is the largest |α + γe|, as if the errors had the opposite sign. By "
+            "(9.6), an error is what you must add to the prediction to reach the target.",
             lambda K, y, gamma, alpha, b: _audit(K, y, -gamma, alpha, b),
         ),
         Mistake(
             "ridge_in_the_prediction",
-            "You predict with K + I/γ. The I/γ term of the system stands for the errors, and is "
-            "no part of f.",
+            "Your `error_gap` is that of predictions made with K + I/γ. The I/γ term of the "
+            "system stands for the errors, and is no part of f.",
             lambda K, y, gamma, alpha, b: _audit(K + np.eye(len(y)) / gamma, y, gamma, alpha, b),
         ),
         Mistake(
             "sum_of_sizes",
-            "You sum the absolute values of the αs. Condition (9.4) is that positive and negative "
-            "ones cancel, so they must be added with their signs.",
+            "Your `sum_gap` is the sum of the absolute values of the αs. Condition (9.4) is that "
+            "positive and negative ones cancel, so they must be added with their signs.",
             lambda K, y, gamma, alpha, b: (abs(alpha).sum(), _audit(K, y, gamma, alpha, b)[1]),
         ),
         Mistake(
@@ -182,26 +182,26 @@ audit = Exercise(
         ),
         Mistake(
             "signed_maximum",
-            "Your `error_gap` misses large negative differences. Take their absolute values "
-            "before you look for the largest.",
+            "Your `error_gap` is the largest α − γe, with its sign, so it misses large negative "
+            "differences. Each difference counts by its absolute value.",
             lambda K, y, g, alpha, b: (abs(alpha.sum()), max(alpha - g * (y - K @ alpha - b))),
         ),
         Mistake(
             "bias_added",
-            "Your errors add b where they should subtract it. The whole prediction is subtracted "
-            "from y, so check your brackets.",
+            "Your `error_gap` is that of the errors y − Kα + b. The whole prediction is "
+            "subtracted from y, bias included.",
             lambda K, y, gamma, alpha, b: _audit(K, y, gamma, alpha, -b),
         ),
         Mistake(
             "size_of_the_maximum",
-            "You find the largest difference and then take its absolute value, so a large "
-            "negative difference is missed. The order of those two steps matters.",
+            "Your `error_gap` is the absolute value of the largest difference, so it misses large "
+            "negative ones. It should be the largest of the absolute values.",
             lambda K, y, g, a, b: (abs(a.sum()), abs(max(a - g * (y - K @ a - b)))),
         ),
         Mistake(
             "circular_errors",
-            "Your `error_gap` is zero even for a false claim. The errors must come from the "
-            "predictions, and not from α/γ, which is the condition under test.",
+            "Your `error_gap` is zero even for a false claim, so it tests nothing. It should "
+            "compare α with γ times the errors of the predictions (9.9).",
             lambda K, y, gamma, alpha, b: (abs(alpha.sum()), 0.0),
         ),
     ],
@@ -258,26 +258,25 @@ fit_and_predict = Exercise(
     mistakes=[
         Mistake(
             "dropped_bias",
-            "Every prediction is wrong by the same amount. You solved for one more number than "
-            "the αs, and have not used it.",
+            "Every prediction is wrong by the same amount, the bias. The system has one more "
+            "unknown than the αs, and (9.9) needs it too.",
             lambda X, y, X_new, gamma, sigma: _predict(X, y, X_new, gamma, sigma, bias=0),
         ),
         Mistake(
             "gamma_for_its_inverse",
-            "Your fit gets smoother as γ grows, and it should get closer to the data. Look at "
-            "what you add to the diagonal.",
+            "Your predictions are those for 1/γ in place of γ. Your fit gets smoother as γ grows, "
+            "and it should get closer to the data. What does (9.8) add to the diagonal?",
             lambda X, y, X_new, gamma, sigma: _predict(X, y, X_new, 1 / gamma, sigma),
         ),
         Mistake(
             "no_factor_2",
-            "Your kernel is too narrow by a factor of √2. Compare the denominator in your "
-            "kernel's exponent with the lesson's.",
+            "Your kernel is too narrow by a factor of √2, so its exponent is twice the lesson's.",
             lambda X, y, X_new, gamma, sigma: _predict(X, y, X_new, gamma, sigma / 2**0.5),
         ),
         Mistake(
             "missing_brackets",
-            "Your kernel multiplies by σ² where it should divide. Python reads `a / 2 * b` as "
-            "(a / 2) × b.",
+            "Your kernel's exponent is multiplied by σ², where it should be divided. In Python, "
+            "`a / 2 * b` means (a / 2) × b.",
             lambda X, y, X_new, gamma, sigma: _predict(X, y, X_new, gamma, 1 / sigma),
         ),
         Mistake(
@@ -293,7 +292,8 @@ fit_and_predict = Exercise(
         ),
         Mistake(
             "two_squared",
-            "Your kernel is too wide by a factor of √2. In 2σ², the square applies to σ alone.",
+            "Your kernel is too wide by a factor of √2, so its exponent is half the lesson's. In "
+            "2σ², the square applies to σ alone.",
             lambda X, y, X_new, gamma, sigma: _predict(X, y, X_new, gamma, sigma * 2**0.5),
         ),
         Mistake(
@@ -304,19 +304,20 @@ fit_and_predict = Exercise(
         ),
         Mistake(
             "summed_before_squaring",
-            "It works for one feature only. You add up the differences and then square, so a "
-            "difference in one feature can cancel a difference in another.",
+            "Your kernel has the square of the sum of the differences, so a difference in one "
+            "feature can cancel a difference in another. A squared distance is a sum of squares.",
             _predict_row_sums,
         ),
         Mistake(
             "bias_last",
-            "You take b from the end of the solution. Look at the order of the unknowns in (9.8).",
+            "Your predictions take the last entry of the solution as b, and the others as α. Look "
+            "at the order of the unknowns in (9.8).",
             _predict_bias_last,
         ),
         Mistake(
             "training_points",
-            "These are the predictions for the training points. `X_new` needs a kernel matrix of "
-            "its own.",
+            "These are the predictions for the training points. The task asks for those at "
+            "`X_new`, which need the kernel between the new points and the training points.",
             lambda X, y, X_new, gamma, sigma: _predict(X, y, X, gamma, sigma),
         ),
     ],

@@ -40,8 +40,8 @@ omega = Exercise(
     mistakes=[
         Mistake(
             "labels_cancel",
-            "This is K itself. If you multiplied by `y` twice, both went along the same axis and "
-            "cancelled, as y² = 1. For a one-dimensional array, `y.T` is just `y`.",
+            "This is K itself, with no sign changed. Two factors of `y` along the same axis "
+            "cancel, as y² = 1. In NumPy, `.T` does nothing to a one-dimensional array.",
             lambda K, y: K,
         ),
         Mistake(
@@ -58,19 +58,21 @@ omega = Exercise(
         ),
         Mistake(
             "inner_product",
-            "You have multiplied all of K by n. For one-dimensional arrays `y @ y.T` is a single "
-            "number, the dot product. You need a product for every pair of labels.",
+            "Your result is K times n, which is the dot product of y with itself. In NumPy, `@` "
+            "between two one-dimensional arrays gives that single number, even with `.T`. Ω needs "
+            "a product for every pair of labels.",
             lambda K, y: (y @ y) * K,
         ),
         Mistake(
             "matrix_product",
-            "You have used a matrix product, which adds up many entries of K. Each entry of Ω "
-            "comes from one entry of K.",
+            "Your result is the matrix product of yyᵀ and K, so each entry adds up many entries "
+            "of K. Each entry of Ω comes from one entry of K.",
             lambda K, y: np.outer(y, y) @ K,
         ),
         Mistake(
             "one_number",
-            "yᵀKy is one number, the sum of all the entries of Ω. Keep the entries apart.",
+            "Your result is one number, yᵀKy, the sum of all the entries of Ω. Keep the entries "
+            "apart.",
             lambda K, y: y @ K @ y,
         ),
     ],
@@ -109,8 +111,8 @@ read = Exercise(
         ),
         Mistake(
             "beta_is_alpha",
-            "You take `dual_coef_` to be α, as it is in regression. In a classifier it is α "
-            "multiplied by the label.",
+            "Your `alpha` is β itself. The two are equal in regression, but in a classifier β is "
+            "α multiplied by the label.",
             lambda beta, y, gamma: (beta, 1 - beta / gamma),
         ),
         Mistake(
@@ -121,7 +123,8 @@ read = Exercise(
         ),
         Mistake(
             "times_gamma",
-            "You multiply α by γ to get the error. In (10.4) it is the error that is multiplied.",
+            "Your `margins` are those of the errors e = γα. In (10.4) it is the error that is "
+            "multiplied by γ.",
             lambda beta, y, gamma: (y * beta, 1 - y * beta * gamma),
         ),
         Mistake(
@@ -138,8 +141,8 @@ read = Exercise(
         ),
         Mistake(
             "errors_from_beta",
-            "Your `margins` are right only for the positive class. Condition (10.4) is about α, "
-            "and you have used β, which still contains the label.",
+            "Your `margins` are those of the errors e = β/γ. Condition (10.4) is about α, and β "
+            "still contains the label.",
             lambda beta, y, gamma: (y * beta, 1 - beta / gamma),
         ),
     ],
@@ -216,50 +219,51 @@ classify = Exercise(
     mistakes=[
         Mistake(
             "raw_labels_in_omega",
-            "You put the labels into (10.7) unchanged. The derivation needs −1 and +1: a label of "
-            "0, for example, removes its point from Ω and from the prediction.",
+            "Your scores are those of (10.7) with the labels unchanged. The derivation needs −1 "
+            "and +1: a label of 0, for example, removes its point from Ω and from the prediction.",
             partial(_classify, score=_with_omega, encode=np.asarray),
         ),
         Mistake(
             "raw_labels_as_targets",
-            "You regress on the unchanged labels, so f = 0 is not half-way between the classes. "
-            "The targets must be −1 and +1.",
+            "Your scores are a regression on the unchanged labels, so f = 0 is not half-way "
+            "between the classes. The targets must be −1 and +1.",
             partial(_classify, encode=np.asarray),
         ),
         Mistake(
             "zero_one_targets",
-            "Your targets are 0 and 1, so f is near 0 in the middle of the negative class, and "
-            "not at the boundary. The sign of f only means something with targets of −1 and +1.",
+            "Your scores are a regression on the targets 0 and 1, so f is near 0 in the middle of "
+            "the negative class, and not at the boundary. The sign of f only means something with "
+            "targets of −1 and +1.",
             partial(_classify, encode=lambda labels: 1.0 * (labels == labels.max())),
         ),
         Mistake(
             "assumes_zero_and_one",
-            "`2 * labels - 1` gives ±1 only if the labels are 0 and 1. Here they may be any two "
-            "integers, so find out which two they are.",
+            "Your scores are those of (10.7) with y = 2 × label − 1. That gives ±1 only if the "
+            "labels are 0 and 1, and here they may be any two integers.",
             partial(_classify, score=_with_omega, encode=lambda labels: 2 * labels - 1),
         ),
         Mistake(
             "kernel_for_omega",
-            "Your system mixes the two forms: plain K inside a border of labels, or Ω inside a "
-            "border of ones. (10.7) has the labels in both places, and (10.8) in neither.",
+            "Your scores are those of a system that mixes the two forms, such as plain K inside a "
+            "border of labels, or Ω inside a border of ones. (10.7) has the labels in both "
+            "places, and (10.8) in neither.",
             partial(_classify, score=partial(_with_omega, in_matrix=False)),
         ),
         Mistake(
             "no_labels_in_the_sum",
-            "You solve in one form and predict in the other. The α of (10.7) needs the labels "
-            "beside it, as in (10.5). The β of (10.8) has them in it already.",
+            "Your scores are Σ α_i K(x_i, x) + b, with the α of (10.7). That α needs the labels "
+            "beside it once, as in (10.5). The β of (10.8) has them in it already.",
             partial(_classify, score=partial(_with_omega, in_sum=False)),
         ),
         Mistake(
             "dropped_bias",
-            "Every score is wrong by the same amount. The first entry of the solution is part of "
-            "f.",
+            "Every score is wrong by the same amount. The bias is part of f too.",
             partial(_classify, score=partial(_regress, bias=0)),
         ),
         Mistake(
             "signs_for_labels",
-            "Your scores are right, but you predict −1 and +1. The caller does not use those: "
-            "translate back to the labels that you were given.",
+            "Your scores are right, but you always predict −1 and +1. The labels may be other "
+            "numbers, and the caller wants those back.",
             _decoded_as(-1, 1),
         ),
         Mistake(
@@ -270,13 +274,14 @@ classify = Exercise(
         ),
         Mistake(
             "targets_assume_zero_and_one",
-            "Your targets are `2 * labels - 1`, which turns 3 and 8 into 5 and 15. Find out which "
-            "two labels you have been given.",
+            "Your scores are a regression on 2 × label − 1, which turns 3 and 8 into 5 and 15. "
+            "The targets must be −1 and +1, whatever the two labels are.",
             partial(_classify, encode=lambda labels: 2 * labels - 1),
         ),
         Mistake(
             "smaller_is_positive",
-            "Every score has the wrong sign. You train with the smaller label as +1.",
+            "Every score has the wrong sign, as if the smaller label were +1. The larger label is "
+            "the positive class.",
             partial(_classify, encode=lambda labels: -_signs(labels)),
         ),
         Mistake(
@@ -351,20 +356,21 @@ one_vs_rest = Exercise(
     mistakes=[
         Mistake(
             "zero_one_targets",
-            "Your targets are 1 for the class and 0 for the rest. The same class would win, but "
-            "a score of 0 would no longer be the boundary between a class and the rest.",
+            "Your scores are those of the targets 1 for the class and 0 for the rest. The same "
+            "class would win, but a score of 0 would no longer be the boundary between a class "
+            "and the rest.",
             partial(_one_vs_rest, rest=0),
         ),
         Mistake(
             "dropped_bias",
-            "Each of your columns is wrong by a constant. The first row of the solution has not "
-            "been used.",
+            "Each of your columns is wrong by a constant. Each class has a bias, which is part of "
+            "its f.",
             partial(_one_vs_rest, bias=0),
         ),
         Mistake(
             "one_bias_for_all",
-            "You add the first class's bias to every column. The classes share a matrix, but "
-            "each has a solution of its own, bias included.",
+            "Every one of your columns has the first class's bias. The classes share a matrix, "
+            "but each has a solution of its own, bias included.",
             _one_bias,
         ),
         Mistake(
@@ -375,20 +381,21 @@ one_vs_rest = Exercise(
         ),
         Mistake(
             "labels_from_zero",
-            "You assume that the labels are 0, 1, 2 and so on. They may be any integers, and a "
-            "column for a label that never occurs has only −1 to fit.",
+            "Your columns are those for the labels 0, 1, 2 and so on. The labels may be any "
+            "integers, and a column for one that never occurs has only −1 to fit.",
             partial(_one_vs_rest, classes_of=lambda labels: np.arange(len(set(labels)))),
         ),
         Mistake(
             "set_order",
-            "Your columns hold the right numbers in the wrong order. A `set` is not sorted, though "
-            "with small labels it often looks so.",
+            "Your columns hold the right numbers in the wrong order, which is that of a Python "
+            "`set` of the labels. A `set` is not sorted, though with small labels it often looks "
+            "so.",
             _in_set_order(_one_vs_rest),
         ),
         Mistake(
             "labels_twice",
-            "You solve the regression form and then multiply by the targets, as in (10.5). Its "
-            "solution is β, which has the labels in it already.",
+            "Your scores have each β multiplied by its target, as α is in (10.5). But β has the "
+            "labels in it already.",
             _labels_twice,
         ),
     ],
@@ -437,14 +444,15 @@ one_vs_one = Exercise(
     mistakes=[
         Mistake(
             "others_as_zero",
-            "You keep the other classes' rows, with a target of 0. That does not remove them: it "
-            "asks the boundary to pass through them.",
+            "Your votes are those of models that keep the other classes' rows, with a target of "
+            "0. That does not remove them: it asks the boundary to pass through them.",
             partial(_votes, others=0),
         ),
         Mistake(
             "others_as_negative",
-            "Each of your models trains on all the rows, with one class against all the others. "
-            "That is one-vs-rest again. A model should see only its own two classes.",
+            "Your votes are those of models that train on all the rows, with the pair's larger "
+            "label against all the others. That is one-vs-rest again. A model should see only its "
+            "own two classes.",
             partial(_votes, others=-1),
         ),
         Mistake(
@@ -455,43 +463,46 @@ one_vs_one = Exercise(
         ),
         Mistake(
             "pairs_twice",
-            "Every count is doubled. Your loops visit each pair in both orders, and the two "
-            "models differ only in the sign of f.",
+            "Every count is doubled. Each pair of classes has one vote, and (a, b) is the same "
+            "pair as (b, a).",
             lambda *task: 2 * _votes(*task),
         ),
         Mistake(
             "only_positive_votes",
-            "Your models vote when f is positive and do not vote otherwise, so the smallest label "
-            "never gets a vote. A negative f is a vote too.",
+            "Your counts hold only the wins of each pair's larger label, so the smallest label "
+            "never gets a vote. A win for the smaller label is a vote too.",
             partial(_votes, cast=lambda f: (0 * f, f > 0)),
         ),
         Mistake(
             "scores_for_votes",
-            "You add up the values of f. A vote counts 1, however sure the model is.",
+            "Your counts are sums of the values of f. A vote counts 1, however sure the model is.",
             partial(_votes, cast=lambda f: (-f, f)),
         ),
         Mistake(
             "dropped_bias",
-            "Your models vote without their biases, which matters most when one class of a pair "
-            "is larger than the other.",
+            "Your votes are those of f without its bias, which matters most when one class of a "
+            "pair is larger than the other.",
             partial(_votes, bias=0),
         ),
         Mistake(
             "set_order",
-            "Your columns hold the right numbers in the wrong order. A `set` is not sorted, though "
-            "with small labels it often looks so.",
+            "Your columns hold the right numbers in the wrong order, which is that of a Python "
+            "`set` of the labels. A `set` is not sorted, though with small labels it often looks "
+            "so.",
             _in_set_order(_votes),
         ),
         Mistake(
             "zero_one_targets",
-            "Your targets are 0 and 1, so f is positive nearly everywhere and the larger label "
-            "takes the vote. The boundary is at f = 0 only for targets of −1 and +1.",
+            "Your votes are those of the targets 0 and 1, with which f is positive nearly "
+            "everywhere and the larger label takes the vote. The boundary is at f = 0 only for "
+            "targets of −1 and +1.",
             partial(_votes, smaller=0),
         ),
         Mistake(
             "diagonal_for_the_block",
-            "`K[rows, rows]` takes the two lists of indices in pairs, and gives only diagonal "
-            "entries. A model needs the kernel between every two of its points.",
+            "Your votes are those of models that see only the diagonal of K. A model needs the "
+            "kernel between every two of its points. In NumPy, `K[rows, rows]` takes the two "
+            "lists of indices in pairs, and so gives diagonal entries.",
             partial(_votes, block=lambda K, rows: K[rows, rows]),
         ),
     ],

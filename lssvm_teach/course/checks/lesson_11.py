@@ -29,8 +29,8 @@ largest_gamma = Exercise(
     mistakes=[
         Mistake(
             "n_for_the_trace",
-            "You use 1 + γn. That is the bound for a kernel with ones on its diagonal, such as "
-            "the RBF. A linear or polynomial kernel can have anything there.",
+            "Your γ makes 1 + γn equal to `limit`. That is the bound for a kernel with ones on "
+            "its diagonal, such as the RBF. A linear or polynomial kernel can have anything there.",
             lambda K, limit: (limit - 1) / len(K),
         ),
         Mistake(
@@ -41,8 +41,8 @@ largest_gamma = Exercise(
         ),
         Mistake(
             "sum_of_all_entries",
-            "You add up every entry of K. The eigenvalues add up to the trace, which takes only "
-            "some of them.",
+            "Your γ is divided by the sum of every entry of K. The eigenvalues add up to the "
+            "trace, which takes only some of the entries.",
             lambda K, limit: (limit - 1) / K.sum(),
         ),
         Mistake(
@@ -53,14 +53,14 @@ largest_gamma = Exercise(
         ),
         Mistake(
             "largest_eigenvalue",
-            "The largest eigenvalue gives a true bound, and a lower one, but finding every "
-            "eigenvalue takes longer than the fit. The task asks for (11.2), which needs none.",
+            "Your γ comes from the largest eigenvalue of K. That gives a true bound, and a lower "
+            "one, but eigenvalues take time to find. The task asks for (11.2), which needs none.",
             lambda K, limit: (limit - 1) / np.linalg.eigvalsh(K).max(),
         ),
         Mistake(
             "missing_brackets",
-            "Your γ is nearly `limit` itself, whatever the kernel. Python divides before it "
-            "subtracts.",
+            "Your γ is `limit` − 1/trace(K), which is nearly `limit` itself. Python divides "
+            "before it subtracts.",
             lambda K, limit: limit - 1 / np.trace(K),
         ),
     ],
@@ -114,14 +114,14 @@ eliminate_bias = Exercise(
     mistakes=[
         Mistake(
             "mean_for_the_bias",
-            "Your b is the plain mean of the targets. That is close, but b must make the αs sum to "
-            "zero, and the mean does not.",
+            "Your b is the plain mean of the targets. But b must make the αs sum to zero, and in "
+            "general the mean does not.",
             _eliminate(bias=lambda eta, zeta, Y: Y.mean(axis=0)),
         ),
         Mistake(
             "one_bias_for_all",
-            "You sum all of ζ into one number, which mixes the targets together. Each column is "
-            "a separate regression, with a bias of its own.",
+            "Your b is one number, the sum of the biases of all the targets. Each column is a "
+            "separate regression, with a bias of its own.",
             _eliminate(bias=lambda eta, zeta, Y: zeta.sum() / eta.sum()),
         ),
         Mistake(
@@ -138,8 +138,8 @@ eliminate_bias = Exercise(
         ),
         Mistake(
             "bias_without_eta",
-            "You subtract b itself from ζ. But b is subtracted from the targets, before the solve. "
-            "What is H⁻¹ times a vector whose entries all equal b?",
+            "Your `alpha` is ζ − b. But b is subtracted from the targets, before the solve. What "
+            "is H⁻¹ times a vector whose entries all equal b?",
             _eliminate(alpha=lambda eta, zeta, b: zeta - b),
         ),
         Mistake(
@@ -150,8 +150,8 @@ eliminate_bias = Exercise(
         ),
         Mistake(
             "mean_not_restored",
-            "Your αs are right, but each bias lacks the mean of its targets. What you subtract "
-            "before the solve must be added afterwards.",
+            "Your αs are right, but each bias lacks the mean of its targets. If a mean is "
+            "subtracted before the solve, it must be added afterwards.",
             lambda solve_H, Y: _eliminate()(solve_H, Y - Y.mean(axis=0)),
         ),
         Mistake(
@@ -195,38 +195,38 @@ centre = Exercise(
     mistakes=[
         Mistake(
             "mean_of_the_new_points",
-            "You average over the new points, so the result for one of them depends on which "
-            "others come with it. The mean that we subtract belongs to the training points.",
+            "Your result has averages over the new points, so the row for one of them depends on "
+            "which others come with it. The mean that we subtract belongs to the training points.",
             lambda K, K_new: _by_row(K_new - K_new.mean(axis=0)),
         ),
         Mistake(
             "overall_mean_of_the_new",
-            "Your last term is the mean of `K_new`. It stands for the training mean's dot product "
-            "with itself, in which no new point takes part.",
+            "The constant term in your result is the mean of `K_new`. That term stands for the "
+            "training mean's dot product with itself, in which no new point takes part.",
             lambda K, K_new: _by_row(K_new) - K.mean(axis=0) + K_new.mean(),
         ),
         Mistake(
             "no_fourth_term",
             "Every entry is too low by the same amount. Two brackets of two terms each multiply "
-            "out to four terms, and you have three.",
+            "out to four terms, and your result lacks one of them.",
             lambda K, K_new: _by_row(K_new) - K.mean(axis=0),
         ),
         Mistake(
             "fourth_term_subtracted",
-            "Your last term has the wrong sign. It is the product of two things that are both "
-            "subtracted.",
+            "The constant term in your result, the mean of `K`, has the wrong sign. It is the "
+            "product of two things that are both subtracted.",
             lambda K, K_new: _by_row(K_new) - K.mean(axis=0) - K.mean(),
         ),
         Mistake(
             "only_the_new_point",
-            "You centre the columns, as if `K_new` were a table of features. That subtracts the "
-            "mean from φ(z) alone. It must be subtracted from φ(x_i) too.",
+            "Your result is `K_new` minus the column means of `K`, as for a table of features. "
+            "That subtracts the mean from φ(z) alone. It must be subtracted from φ(x_i) too.",
             lambda K, K_new: K_new - K.mean(axis=0),
         ),
         Mistake(
             "only_the_training_point",
-            "You centre each row, which subtracts the mean from φ(x_i) alone. It must be "
-            "subtracted from φ(z) too, and for that you need `K`.",
+            "Your result is `K_new` minus its row means, which subtracts the mean from φ(x_i) "
+            "alone. It must be subtracted from φ(z) too, and for that you need `K`.",
             lambda K, K_new: _by_row(K_new),
         ),
         Mistake(
@@ -325,67 +325,71 @@ fit_weighted = Exercise(
         ),
         Mistake(
             "weights_squared",
-            "A weight of 2 counts four times in your fit. The scaling is applied on both sides of "
-            "K, so each side should bring only its share of the weight.",
+            "A weight of 2 counts four times in your fit. If K is scaled on both sides, as in "
+            "(11.8), each side should bring only its share of the weight.",
             lambda K, y, gamma, v: _weighted(K, y, gamma, v**2),
         ),
         Mistake(
             "weights_normalised",
-            "You rescale the weights to sum to 1, which has the effect of changing γ. A weight of "
-            "1 should mean an ordinary point.",
+            "Your fit is that of weights that were rescaled to sum to 1, which has the effect of "
+            "changing γ. A weight of 1 should mean an ordinary point.",
             lambda K, y, gamma, v: _weighted(K, y, gamma, v / v.sum()),
         ),
         Mistake(
             "not_scaled_back",
-            "You scale the matrix and the right-hand sides, and use the solutions unchanged. They "
-            "solve the scaled system. In (11.8) the scaling also appears on the far left.",
+            "Your results are those of (11.8) without the S on its far left. The solutions of the "
+            "scaled system have to be scaled too.",
             _scaled(left=False),
         ),
         Mistake(
             "divides_by_zero",
-            "It works for positive weights, but a weight of zero gives infinity or NaN, because "
-            "you divide by it. Such a point should have no effect.",
+            "Your code passes the tests with positive weights, but a weight of zero leads to "
+            "infinity, NaN or a division by zero. Such a point should have no effect.",
         ),
         Mistake(
             "rows_left_out",
-            "Dropping the rows of zero weight is right, but your `alpha` is now shorter than the "
-            "list of training points. The caller needs an entry for every row.",
+            "Your `alpha` has entries only for the rows of positive weight, so it is shorter than "
+            "the list of training points. The caller needs an entry for every row.",
             _rows_left_out,
         ),
         Mistake(
             "right_side_not_scaled",
-            "You scale the matrix and the solutions, but not the ones and the targets. In (11.8) "
-            "the scaling also appears on the far right.",
+            "Your results are those of (11.8) without the S on its far right, which scales the "
+            "ones and the targets.",
             _scaled(right=False),
         ),
         Mistake(
             "ones_not_scaled",
-            "You scale the targets, but not the ones. Both systems of (11.3) have the same H, so "
-            "(11.8) treats their right-hand sides alike.",
+            "Your results are those of (11.8) with the targets scaled by S, but not the ones. "
+            "Both systems of (11.3) have the same H, so (11.8) treats their right-hand sides "
+            "alike.",
             _scaled(ones=False),
         ),
         Mistake(
             "only_the_matrix_scaled",
-            "You solve with SKS + I/γ as if it were H. Equation (11.8) has two more factors, one "
-            "on each side of the inverse.",
+            "Your results are those of SKS + I/γ in the place of H. Equation (11.8) has two more "
+            "factors, one on each side of the inverse.",
             _scaled(left=False, right=False),
         ),
         Mistake(
             "columns_scaled_twice",
-            "Your scaled kernel is not symmetric. A one-dimensional array multiplies the columns, "
-            "on whichever side of K you write it, so the rows were never scaled.",
+            "Your results are those of K with its columns scaled twice and its rows not at all, "
+            "which is not symmetric. In NumPy, a one-dimensional array multiplies the columns, on "
+            "whichever side of K it stands.",
             _scaled(both_axes=False),
         ),
         Mistake(
             "entry_by_entry",
-            "Your scaled kernel has lost everything outside its diagonal. With a diagonal matrix "
-            "S, `*` multiplies entry by entry, but SKS in (11.8) is a product of matrices.",
+            "Your results are those of a K that has lost everything outside its diagonal. In "
+            "NumPy, `*` with a diagonal matrix does that, as it multiplies entry by entry. SKS in "
+            "(11.8) is a product of matrices.",
             lambda K, y, gamma, v: _weighted(np.diag(np.diag(K)), y, gamma, v),
         ),
         Mistake(
             "zeroed_afterwards",
-            "You fit the points of zero weight like any others, and set their αs to zero "
-            "afterwards. By then they have moved b and the other αs.",
+            "Your results are those of a fit in which the points of zero weight count as ordinary "
+            "points, with their αs set to zero afterwards. By then they have moved b and the "
+            "other αs.",
             _zeroed_afterwards,
         ),
     ],
