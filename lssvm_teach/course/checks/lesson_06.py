@@ -238,9 +238,11 @@ def _leaky(*faults: str) -> Callable[[Array, Array, int], Array]:
 
 def _wide_tables() -> list[tuple[Array, Array, int]]:
     rng = np.random.default_rng(0)
+    # With alternating labels, stratified folds are the same as plain ones.
+    uneven = np.repeat([0, 1, 0, 1], [7, 2, 4, 6])
     return [
-        (rng.normal(2, 1, (n, p)) * rng.uniform(0.5, 3, p), np.resize([0, 1], n), keep)
-        for n, p, keep in [(12, 8, 2), (30, 40, 5)]
+        (rng.normal(2, 1, (len(y), p)) * rng.uniform(0.5, 3, p), y, keep)
+        for y, p, keep in [(np.arange(12) % 2, 8, 2), (np.arange(30) % 2, 40, 5), (uneven, 10, 3)]
     ]
 
 
@@ -360,7 +362,10 @@ def _to_calibrate() -> list[tuple[SVC, Array, Array, Array]]:
     for sizes, model, m in [((13, 7), SVC(C=3, gamma=1), 3), ((20, 40), SVC(C=10, gamma=2), 15)]:
         X, y = make_moons(sizes, noise=0.3, random_state=0)
         cases.append((model, X, 2 * y - 1, make_moons(m, noise=0.3, random_state=1)[0]))
-    return cases
+    # Another kernel, three features, rows in the order of their labels, and one new row.
+    y = np.repeat([1, -1], [14, 11])
+    X = np.random.default_rng(0).normal(size=(25, 3)) + 0.5 * y[:, None]
+    return [*cases, (SVC(kernel="linear", C=0.5), X, y, np.array([[2.0, 1.5, -1.0]]))]
 
 
 calibrate = Exercise(

@@ -109,7 +109,9 @@ def _attributes() -> list[tuple[Array, Array, Array, float, Array]]:
         model = SVR(C=3, epsilon=0.3, gamma=gamma_sk).fit(*regression_data(n, p))
         X_new = regression_data(m, p, seed=1)[0]
         cases.append((model.support_vectors_, model.dual_coef_, model.intercept_, gamma_sk, X_new))
-    return cases
+    # One support vector, so `squeeze` removes an axis too many. The bias is negative.
+    X_new = np.array([[1.0, 2.0], [0.0, 1.0], [2.0, 4.0]])
+    return [*cases, (X_new[:1].copy(), np.array([[-2.0]]), np.array([-1.5]), 0.4, X_new)]
 
 
 predict = Exercise(
@@ -186,7 +188,9 @@ def _nu_solutions() -> list[tuple[Array, Array, float, Array]]:
         beta = np.zeros(n)
         beta[model.support_] = model.dual_coef_[0]
         cases.append((rbf(X, X), y, C, beta))
-    return cases
+    # No support vector is bounded, and the bias is negative.
+    y, beta = np.array([0.25, -5.25, -3.0, -4.25]), np.array([3.0, -2.0, 0.0, -1.0])
+    return [*cases, (np.eye(4), y, 4.0, beta)]
 
 
 find_tube = Exercise(

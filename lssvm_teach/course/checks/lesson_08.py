@@ -220,6 +220,9 @@ def _alarm_tasks() -> list[tuple[Array, Array, float, list[float], float]]:
         (normal(4), normal(104), 1.0, [0.5, 0.3, 0.7], 0.4),
         (normal(441), normal(541, 20), 3.0, [0.3, 0.7, 0.5], 0.57),  # 0.5 fails, yet 0.7 passes
         (normal(441), normal(541, 20), 3.0, [0.7, 0.3, 0.5], 0.4),
+        # With more candidates, different slips lead to different choices.
+        (normal(37), normal(137, 20), 3.0, [0.8, 0.3, 0.7, 0.6, 0.4], 0.52),  # 0.4 flags fewest
+        (normal(22), normal(122, 20), 3.0, [0.4, 0.5, 0.8, 0.9, 0.6], 0.62),
     ]
 
 
@@ -371,8 +374,11 @@ def _contests() -> list[tuple[dict[str, Any], Array, Array, Array, int]]:
         X_train, X_normal = np.split(datasets.moons(90, noise=0.1, seed=seed)[0], [60])
         X_novel = np.random.default_rng(seed).uniform([-1.3, -0.8], [2.3, 1.3], size=(80, 2))
         contests.append((detectors, X_train, X_normal, X_novel, allowed))
-    # Twin detectors tie, and some novel rows score exactly the threshold.
-    names = ("svm", "the same svm", "another such svm")
+    # Normal scores tie in pairs, so no threshold flags exactly three rows.
+    contests.append((detectors, X_train, np.repeat(X_normal[:15], 2, axis=0), X_novel, 3))
+    # Twin detectors tie, and some novel rows score exactly the threshold. The first and the last
+    # in the dict are neither the first nor the last by name.
+    names = ("svm", "the same svm", "another such svm", "one more svm")
     twins = {name: OneClassSVM(nu=0.3, gamma=2.0) for name in names}
     return [*contests, (twins, X_train, X_normal, np.vstack([X_novel, X_normal]), 4)]
 
@@ -384,8 +390,9 @@ pick = Exercise(
         _pick,
         _contests,
         returns=("name", "caught"),
-        rule="Each threshold should be the highest that flags `allowed` rows of `X_normal`. "
-        "`caught` is the fraction, from 0 to 1, of `X_novel` that the winner then flags.",
+        rule="Each threshold should be the highest that flags at most `allowed` rows of "
+        "`X_normal`. `caught` is the fraction, from 0 to 1, of `X_novel` that the winner then "
+        "flags.",
     ),
     mistakes=[
         Mistake(

@@ -55,7 +55,8 @@ def _problems() -> list[tuple[Array, Array, float]]:
     for n, gamma in [(5, 0.3), (12, 50.0)]:
         X, y = regression_data(n, 2, seed=n)
         cases.append((rbf(X, X), y, gamma))
-    return cases
+    X, y = regression_data(4, 2)
+    return [*cases, (X @ X.T, y - 3, 2.0)]  # K has no ones on its diagonal, and y has both signs
 
 
 build = Exercise(
@@ -70,8 +71,8 @@ build = Exercise(
     mistakes=[
         Mistake(
             "gamma_for_its_inverse",
-            "Your matrix has K + γI. What is added to K stands for the error, and α = γe. A "
-            "larger γ makes errors cost more, so it should make them smaller, not larger.",
+            "You add γ to the diagonal. What is added stands for the error, and α = γe. A larger "
+            "γ makes errors cost more, so it should make them smaller, not larger.",
             lambda K, y, gamma: _system(K, y, 1 / gamma),
         ),
         Mistake(

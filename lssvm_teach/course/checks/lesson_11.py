@@ -260,7 +260,9 @@ def _weighted_problems(zeros: bool) -> list[tuple[Array, Array, float, Array]]:
         X, y = regression_data(n, 2, seed=n)
         v = np.random.default_rng(n).uniform(0.2, 5, size=n)
         cases.append((rbf(X, X), y, gamma, np.where(zeros & (np.arange(n) % 3 == 0), 0, v)))
-    return cases
+    x = np.array([1.0, -2.0, 3.0, 0.5])  # for a linear kernel, with other numbers on its diagonal
+    v = np.array([2.0, 0.5, 3.0, 0.0 if zeros else 1.5])
+    return [*cases, (np.outer(x, x), np.array([1.0, -4.0, 2.0, -3.0]), 0.05, v)]
 
 
 def _scaled(
