@@ -4,12 +4,14 @@ import html
 import math
 import re
 from collections import Counter
+from functools import partial
 from typing import Any
 
 from lssvm_teach.course import checks
 from lssvm_teach.course.checker import ledger, limits
 from lssvm_teach.course.checker.exercise import Verdict, own_lines
 from lssvm_teach.course.folder import record
+from lssvm_teach.course.material.solutions import worked_solution
 
 _HEADINGS = {
     "passed": ("✓", "Correct", "#009E73"),
@@ -32,7 +34,8 @@ def check(exercise_id: str, answer: Any, *, strict: bool = False, timeout: float
             if ledger.is_graded():  # a grader has its own time limit, and no use for the slip
                 verdict = exercise.grade(answer)
             else:
-                verdict = exercise.assess(answer, math.inf if strict else timeout)
+                solution = partial(worked_solution, exercise_id)
+                verdict = exercise.assess(answer, math.inf if strict else timeout, solution)
         except limits.TimeUp as stop:
             verdict = _stopped(exercise_id, timeout, stop)
     ledger.record(exercise_id, verdict)

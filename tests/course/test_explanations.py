@@ -120,8 +120,6 @@ def test_a_part_that_is_wrong_is_not_called_right():
 
     verdict = pair_exercise(claims).assess(answer)
     assert verdict.mistake is None and verdict.message.startswith("`a` and `b` are not right.")
-    assert "look at `return (y @ K" in verdict.message
-    assert "`a` is right on every test" in verdict.message
 
 
 def test_an_edit_that_only_causes_a_known_mistake_is_not_told():
@@ -129,12 +127,6 @@ def test_an_edit_that_only_causes_a_known_mistake_is_not_told():
     assert "Backwards" not in told(
         lambda K, y, gamma: K.T.T @ y[:] @ np.diag(np.cos(y)), mistakes=[backwards]
     )
-
-
-def test_a_known_mistake_is_found_under_a_numpy_slip():
-    bare = Mistake("bare", "It has a cosine.", lambda K, y, gamma: K @ y + np.cos(y))
-    message = told(lambda K, y, gamma: K * y + np.cos(y), mistakes=[bare])
-    assert "becomes `K @ y" in message and bare.message in message
 
 
 def star(K, y, gamma):
@@ -336,30 +328,6 @@ def test_a_comparison_in_the_place_of_an_assignment_is_named():
     assert "only compares" in told(answer)
 
 
-@pytest.mark.parametrize(
-    ("exercise_id", "old", "new"),
-    [
-        ("02.2", "C - 1e-6", "C - 1e-8"),
-        ("02.2", "C - 1e-6", "C - 1e-4"),
-        ("02.3", "alpha > C - 1e-6", "alpha > 1e-6"),
-        ("03.4", "np.abs(K - K.T).max() <= tolerance", "np.allclose(K, K.T, atol=tolerance)"),
-        (
-            "03.4",
-            "np.linalg.eigvalsh(K).min() >= -tolerance",
-            "all(np.linalg.det(K[:k, :k] / abs(K).max()) >= -1e-8 for k in range(len(K) + 1))",
-        ),
-        ("04.1", "min(0, C * y_j), max(0, C * y_j)", "(-C, 0) if beta_j < 0 else (0, C)"),
-        ("04.3", "np.where(can_rise, r, -np.inf)", "r"),
-        ("04.4", "r[i] + r[j]", "r[i] - r[j]"),
-        ("05.2", "1 - 0.001", "1 - 0.01"),
-        ("05.2", "model.classes_[1]", "y[1]"),
-    ],
-)
-def test_a_slip_that_most_inputs_hide_does_not_pass(exercise_id, old, new):
-    exercise = checks.find(exercise_id)
-    assert exercise.grade(answer_in("solutions", exercise, edit(old, new))).status == "wrong"
-
-
 def test_exact_fractions_are_numbers():
     assert agree([Fraction(2, 5), 1], [0.4, 1]) and not agree(Fraction(2, 5), 0.5)
 
@@ -396,10 +364,26 @@ def test_mistakes_that_change_different_arguments_are_found_together():
     assert "The first: A cosine.\nThe second: Not inverted." in verdict.message
 
 
-def test_a_known_mistake_is_seen_where_a_second_slip_has_no_effect():
-    bare = Mistake("bare", "The ridge is missing.", lambda K, y, gamma: K @ y)
-    verdict = exercise_with(mistakes=[bare]).grade(lambda K, y, g: K[:, :3] @ y[:3])
-    assert f"On some of the tests, it matches a known mistake. {bare.message}" in verdict.message
+def repeated_index(K, y, gamma):
+    result = np.cos(y)
+    result[np.zeros(2, int)] += 1
+    return result
+
+
+def two_names(K, y, gamma):
+    first = second = np.zeros(len(y))
+    first += np.cos(y)
+    return second
+
+
+def equals_plus(K, y, gamma):
+    result = +np.cos(y)
+    return result
+
+
+def stored_nowhere(K, y, gamma):
+    y / gamma
+    return np.cos(K @ y)
 
 
 @pytest.mark.parametrize(
@@ -408,29 +392,15 @@ def test_a_known_mistake_is_seen_where_a_second_slip_has_no_effect():
         (lambda K, y, gamma: y * len(y > 0), "counts every entry of `y > 0`"),
         (lambda K, y, gamma: y * len(np.where(y > 0)), "`len` counts the axes"),
         (lambda K, y, gamma: y * (y.any() <= 0), "`any` comes before the comparison"),
+        (lambda K, y, gamma: y * ((y > 0) @ (y < 1)), "It is no count"),
+        (repeated_index, "changes that entry only once"),
+        (two_names, "two names for one array"),
+        (equals_plus, "`=+` replaces the old value"),
+        (stored_nowhere, "stores it nowhere"),
     ],
 )
 def test_a_silent_trap_is_named(answer, words):
     assert words in told(answer)
-
-
-def test_a_wrong_number_on_the_way_is_shown_beside_the_right_one():
-    def answer(K, y, gamma):
-        product = K @ y
-        ridge = np.cos(gamma) / np.trace(K)
-        return product + ridge * y
-
-    message, (K, _, gamma) = told(answer), CASES[0]
-    assert "look at how `ridge` is found" in message
-    assert f"it is {np.cos(gamma) / np.trace(K):.5g} and should be {1 / gamma:.5g}" in message
-
-
-def test_no_number_is_blamed_for_a_slip_elsewhere():
-    def answer(K, y, gamma):
-        ridge = 1 / gamma
-        return np.cos(np.exp(K)) @ y + ridge * y
-
-    assert "`ridge`" not in told(answer)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux runs the search in a copy.")
@@ -472,3 +442,19 @@ def test_a_best_value_that_is_never_updated_is_named():
         return np.cos(K[place])
 
     assert "`best` never changes" in told(answer)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (lambda K, y, g: np.linalg.matrix_power(K, 2), "repeats the matrix product"),
+        (lambda K, y, g: np.append(K[:1] ** 2, K[1:] ** 2), "along which axis"),
+    ],
+)
+def test_a_function_that_does_another_job_is_explained(answer, words):
+    assert words in told(answer, judge=Matches(lambda K, y, g: K**2, lambda: CASES, ""))
+
+
+def test_a_list_that_is_repeated_is_not_said_to_need_an_array():
+    judge = Matches(lambda K, y, g: [g * len(y)], lambda: CASES, "")
+    assert "does not do arithmetic" not in told(lambda K, y, g: [g] * len(y), judge=judge)

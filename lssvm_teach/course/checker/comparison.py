@@ -24,7 +24,11 @@ def named(function: Callable[..., Any], case: Sequence[Any]) -> Arguments:
     return dict(zip(names, case))
 
 
-def size_of(arguments: Arguments) -> int:
+def smallest(cases: Sequence[Arguments], among: Sequence[int]) -> int:
+    return min(among, key=lambda i: _size_of(cases[i]))
+
+
+def _size_of(arguments: Arguments) -> int:
     arrays = [as_floats(value) for value in arguments.values()]
     return sum(1 if array is None else array.size for array in arrays)
 

@@ -12,11 +12,10 @@ from lssvm_teach.course.checker import comparison
 from lssvm_teach.course.checker.comparison import Arguments, Parts
 from lssvm_teach.course.checker.exercise import Mistake
 from lssvm_teach.course.checker.imitations import together
-from lssvm_teach.course.checker.values import agree, as_floats, fractions_in
+from lssvm_teach.course.checker.values import as_floats
 
 TWO_KNOWN = "It fits two known mistakes together."
-ON_SOME = "On some of the tests, it matches a known mistake."
-TWO_SLIPS = "It fits two slips together."
+NEAR_KNOWN = "It is near to a known mistake:"
 _SECONDS = 1.0  # for trying pairs of mistakes
 _PRAISE = re.compile(r"\b(is|are) right\b|\b(has|have|find|hold) the right")
 _LETTERS = {"α": "alpha", "β": "beta", "θ": "theta"}
@@ -51,28 +50,6 @@ def two_known(mistakes: Iterable[Mistake], behaves_like: Callable[[Any], bool]) 
         yield "\n".join([TWO_KNOWN, *told])
 
 
-def known_on_some_cases(
-    imitated: dict[Mistake, list[Any]], got: list[Parts], expected: list[Parts], tolerance: float
-) -> Iterator[str]:
-    """A known mistake that gives the answer's wrong numbers wherever a second slip has no effect.
-
-    Only fractions count, as whole numbers are too often equal by chance.
-    """
-
-    def shared_errors(outcomes: list[Any]) -> Iterator[float]:
-        for model, mine, right in zip(outcomes, got, expected):
-            if not isinstance(model, dict) or mine.keys() != right.keys():
-                continue
-            if all(agree(mine[name], model.get(name), tolerance) for name in right):
-                for name in right:
-                    if not agree(mine[name], right[name], 100 * tolerance):
-                        yield from fractions_in(mine[name])
-
-    fitting = [each for each, outcomes in imitated.items() if len(set(shared_errors(outcomes))) > 1]
-    if len(fitting) == 1 and not praises(fitting[0]):
-        yield f"{ON_SOME} {fitting[0].message}"
-
-
 def known_and_related(
     imitated: dict[Mistake, list[Any]], got: list[Parts], part: str, cases: Sequence[Arguments]
 ) -> Iterator[str]:
@@ -83,6 +60,6 @@ def known_and_related(
         if words := comparison.relations(got, outcomes, cases, strict=True).get(part):
             words = words.replace("the right", "that mistake's")
             yield (
-                f"{TWO_SLIPS} The first is a known mistake: {mistake.message} "
-                f"The second: {part.replace('Your', 'your')} {words}."
+                f"{NEAR_KNOWN} {part.replace('Your', 'your')} {words}. "
+                f"With that mistake alone, you would read: “{mistake.message}”"
             )

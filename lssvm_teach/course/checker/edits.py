@@ -1,6 +1,7 @@
 """Small edits of one expression, each of which undoes a usual slip."""
 
 import ast
+import builtins
 import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -40,21 +41,19 @@ class Edit:
         is_kept = isinstance(self.new, ast.AST) and self.old in set(ast.walk(self.new))
         return is_kept and not self.why
 
-    def discards(self) -> bool:
-        """Whether it drops a variable or an option, which can hide a slip or make a new one."""
+    def drops(self, code: Any) -> bool:
+        """Whether it takes away all of this code."""
         if not isinstance(self.new, ast.AST):
-            return self.rank == Rank.REMOVE
-        return bool(_names(self.old) - _names(self.new))
+            return False
+        return code in ast.walk(self.old) and code not in ast.walk(self.new)
+
+    def may_be_a_trick(self) -> bool:
+        """Whether it is the sort of edit that can make up for a slip in another line."""
+        return not self.why and self.rank >= Rank.ADJUST
 
     def undoes_a_trap(self) -> bool:
         """Brackets do not count: they can be moved in so many ways that some work by chance."""
         return bool(self.why) and self.why != _BRACKETS
-
-
-def _names(tree: ast.AST) -> set[str]:
-    nodes = list(ast.walk(tree))
-    options = {node.arg or "" for node in nodes if isinstance(node, ast.keyword)}
-    return options | {node.id for node in nodes if isinstance(node, ast.Name)} - {"np"}
 
 
 Option = tuple[Any, Rank, str]
@@ -63,9 +62,9 @@ Variables = dict[str, set[str]]  # the names in a function, with their kinds
 _NUMERIC = {"integer", "float"}
 _PRODUCTS = "`*` multiplies entry by entry, and `@` is the matrix product, which also adds up."
 _OUTER = "`*` and `@` do not make a matrix from two vectors, even with `.T`."
-_COLUMN = "A vector is broadcast as a row, even with `.T`. `[:, None]` makes it a column."
+_COLUMN = "A vector has one axis, and is broadcast as a row unless it is given a second."
 _MAXIMUM = "`max` and `min` give one extreme. `np.maximum` and `np.minimum` work entry by entry."
-_AXIS = "`axis` names the axis that disappears. With no `axis`, all the entries are used together."
+_AXIS = "`axis` names the axis that disappears."
 _ALONG = "`axis` says along which axis it works: 0 is down the rows, and 1 across the columns."
 _INTEGERS = "An array keeps its type. One of integers, booleans or text cannot hold other numbers."
 _MASKS = "`and`, `or` and `not` take single values. `&`, `|` and `~` work entry by entry."
@@ -98,7 +97,8 @@ _CONFUSED = [
     )
 ]
 _REDUCTIONS = {"sum", "mean", "max", "min", "std", "var", "argmax", "argmin", "any", "all"}
-_KEEP_THE_AXIS = {"sort", "argsort", "delete", "concatenate", "cumsum"}
+_KEEP_THE_AXIS = {"sort", "argsort", "cumsum", "unique"}
+_KEEP_THE_AXIS |= {"append", "concatenate", "delete", "insert"}
 _REDUCTIONS |= {"norm", "median", "average", *_KEEP_THE_AXIS}
 _MAKERS = {"zeros_like", "ones_like", "empty_like", "full_like", "full", "array", "asarray"}
 
@@ -171,6 +171,9 @@ def _of_arithmetic(node: ast.BinOp, kinds: Kinds) -> Iterator[Option]:
         yield but(a, right=but(node, left=a.right)), Rank.RESHAPE, _BRACKETS
     if isinstance(b, ast.BinOp) and not isinstance(op, ast.Pow):
         yield but(b, left=but(node, right=b.left)), Rank.RESHAPE, _BRACKETS
+    match b:
+        case ast.BinOp(_, _, ast.BinOp(base, ast.Pow()) as power):  # `1 + x @ z ** 2`
+            yield but(power, left=but(node, right=but(b, right=base))), Rank.RESHAPE, _BRACKETS
     if isinstance(a, ast.Call):
         yield from ((each, Rank.RESHAPE, "") for each in _moved_inside(node, a))
     yield a, Rank.REMOVE, ""
@@ -223,6 +226,13 @@ def _of_call(node: ast.Call, kinds: Kinds) -> Iterator[Option]:
     if name == "reshape" and owner and "matrix" in kinds[owner]:
         why = "`reshape` keeps the entries in their order. It does not swap rows and columns."
         yield fill("a.T", a=owner), Rank.SWAP, why
+    if name == "matrix_power" and len(arguments) == 2:
+        why = "`matrix_power` repeats the matrix product, and `**` works entry by entry."
+        yield fill("a ** b", a=arguments[0], b=arguments[1]), Rank.SWAP, why
+    if arguments and "dict" in kinds[arguments[-1]]:
+        keywords = [*node.keywords, ast.keyword(None, arguments[-1])]
+        why = "Without `**`, the whole dict is passed as one argument."
+        yield but(node, args=arguments[:-1], keywords=keywords), Rank.SWAP, why
     if name == "reversed" and arguments:
         why = "`reversed` gives the same order backwards. It does not sort."
         yield fill("sorted(a, reverse=True)", a=arguments[0]), Rank.SWAP, why
@@ -295,7 +305,7 @@ def _of_syntax(node: Any, kinds: Kinds) -> Iterator[Option]:
         case ast.Attribute(a, "T"):
             yield a, Rank.SWAP, ""
             if "vector" in kinds[a]:
-                yield fill("a[:, None]", a=a), Rank.SWAP, _COLUMN
+                yield fill("a[:, None]", a=a), Rank.SWAP, f"{_COLUMN} `.T` does not do that."
         case ast.Attribute() if "method" in kinds[node]:
             yield fill("a()", a=node), Rank.SWAP, "Without brackets, a method is not called."
         case ast.Tuple(items) | ast.List(items):
@@ -311,6 +321,8 @@ def _of_index(node: ast.Subscript, a: ast.expr, index: Any, kinds: Kinds) -> Ite
         case ast.Slice():
             for other in ("a[1:]", "a[:-1]"):
                 yield but(node, slice=fill(other).slice), Rank.RESHAPE, ""
+            if index.upper and index.lower:
+                yield but(node, slice=but(index, upper=None)), Rank.RESHAPE, ""
             if index.upper and not index.lower:
                 yield but(node, slice=fill("a[-b:]", b=index.upper).slice), Rank.RESHAPE, ""
             yield but(node, slice=but(index, lower=index.upper, upper=index.lower)), Rank.SWAP, ""
@@ -321,10 +333,16 @@ def _of_index(node: ast.Subscript, a: ast.expr, index: Any, kinds: Kinds) -> Ite
         yield a, Rank.REMOVE, ""
 
 
-def _wrappers(kind: set[str]) -> Iterator[tuple[str, Rank, str]]:
+def _wrappers(site: Site, kind: set[str]) -> Iterator[tuple[str, Rank, str]]:
     """What may be missing around a value `a` of this kind."""
-    if "list" in kind:
+    if "list" in kind and isinstance(site.parent, ast.For):
+        yield "list(a)", Rank.SWAP, "A loop loses its place in a list that changes meanwhile."
+    elif "list" in kind and not isinstance(site.get(), ast.List):  # `[x] * n` repeats on purpose
         yield "_np_.array(a)", Rank.RESHAPE, "A list does not do arithmetic as an array does."
+    if "iterator" in kind:
+        yield "list(a)", Rank.SWAP, "An iterator gives its items once, and is then empty."
+    if "tuple of one" in kind:
+        yield "a[0]", Rank.SWAP, "This is a tuple that holds the array, and not the array itself."
     if "matrix" in kind:
         yield from ((each, Rank.RESHAPE, "") for each in ("a.T", "a.ravel()", "_np_.diag(a)"))
         yield from ((each, Rank.ADJUST, "") for each in ("a.sum(axis=-1)", "_np_.linalg.inv(a)"))
@@ -339,7 +357,7 @@ def _wrappers(kind: set[str]) -> Iterator[tuple[str, Rank, str]]:
         if "fraction" not in kind:  # labels, perhaps
             yield from ((each, Rank.ADJUST, "") for each in ("2 * a - 1", "a == 1"))
     if kind & {"vector", "matrix"}:
-        yield "a.copy()", Rank.RESHAPE, "A second name for an array is not a copy of it."
+        yield "a.copy()", Rank.RESHAPE, "A second name for an array, or a slice, is not a copy."
         if "integer" in kind:
             yield "a.astype(float)", Rank.RESHAPE, _INTEGERS
         if "mask" in kind:
@@ -382,6 +400,8 @@ def _with_variables(site: Site, kind: set[str], names: Variables) -> Iterator[Op
 def _with_one_more_argument(node: ast.expr, names: Variables) -> Iterator[Option]:
     """A helper that was left to use its default."""
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        if hasattr(builtins, node.func.id):  # `dict` takes any argument
+            return
         for name, kind in names.items():
             if "unused" in kind or name.startswith("self."):
                 keyword = ast.keyword(name.removeprefix("self."), fill(name))
@@ -416,7 +436,9 @@ def expression_edits(site: Site, kinds: Kinds, names: Variables, last: Rank) -> 
         options += _with_one_more_argument(node, names)
         options += _as_one_truth(site, kinds[node])
     if is_value(site) and not isinstance(node, ast.Constant):
-        options += [(fill(text, a=node), rank, why) for text, rank, why in _wrappers(kinds[node])]
+        options += [
+            (fill(text, a=node), rank, why) for text, rank, why in _wrappers(site, kinds[node])
+        ]
         unused = {name: kind for name, kind in names.items() if "unused" in kind}
         options += _extended(site, kinds[node], names if last == Rank.EXTEND else unused)
     yield from (Edit(site, node, new, rank, why) for new, rank, why in options if rank <= last)

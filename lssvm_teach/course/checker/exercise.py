@@ -17,6 +17,7 @@ from lssvm_teach.course.checker.blame import is_ours
 from lssvm_teach.course.checker.limits import within
 
 Status = Literal["passed", "wrong", "not started"]
+Solution = Callable[[], Any]  # loads an exercise's worked solution
 
 STOPPED = "Your code stopped with an error."
 FITS = "Your results match a known mistake."
@@ -104,7 +105,9 @@ class Exercise:
     praise: str
     search_for_slip: bool = True
 
-    def assess(self, answer: Any, seconds: float = math.inf) -> Verdict:
+    def assess(
+        self, answer: Any, seconds: float = math.inf, solution: Solution | None = None
+    ) -> Verdict:
         """Judge an answer and, if it is wrong, find out as much as possible about why.
 
         Raises `TimeUp` if the answer itself computes for more than `seconds`.
@@ -115,8 +118,9 @@ class Exercise:
         verdict = within(seconds, lambda: self.grade(answer))
         if verdict.status != "wrong" or not self.search_for_slip or _is_from_the_course(answer):
             return verdict
+        is_quick = time.thread_time() - start < _SLOW
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            return explained(self, answer, verdict, search=time.thread_time() - start < _SLOW)
+            return explained(self, answer, verdict, solution, search=is_quick)
 
     def grade(self, answer: Any) -> Verdict:
         """Judge an answer. Whatever it does, the learner gets a sentence and not a crash."""

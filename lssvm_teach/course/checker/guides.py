@@ -12,7 +12,7 @@ from lssvm_teach.course.checker.comparison import Parts
 from lssvm_teach.course.checker.exercise import Mistake, NotYet
 from lssvm_teach.course.checker.matching import Matches, Outcome
 from lssvm_teach.course.checker.program import Program
-from lssvm_teach.course.checker.values import as_floats, fractions_in
+from lssvm_teach.course.checker.values import as_floats
 
 PASSES = math.inf
 KNOWN = 10  # added for a known mistake, and more than any likeness of values
@@ -23,7 +23,6 @@ class Score(NamedTuple):
     nearness: float
     mistake: Mistake | None = None  # the known mistake that the copy behaves exactly like
     right_parts: frozenset[str] = frozenset()  # the parts of its result that are right on all cases
-    has_fractions: bool = False  # unlike whole numbers, these do not fit a mistake by chance
 
 
 Guide = Callable[[Any], Score]
@@ -107,8 +106,7 @@ class _ByValues:
         parts = frozenset(filter(is_right, right))
         for mistake in self.mistakes:
             if behaves_like(mistake.imitation):
-                has_fractions = any(len(fractions_in(part)) for part in got.values())
-                return Score(KNOWN + _nearness(got, right), mistake, parts, has_fractions)
+                return Score(KNOWN + _nearness(got, right), mistake, parts)
         return Score(_nearness(got, right), None, parts)
 
 

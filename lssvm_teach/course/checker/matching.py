@@ -79,27 +79,33 @@ class Matches:
             return
         if isinstance(first := got[failed[0]], NotImplementedError | Diagnosis):
             raise first
+        failed = [i for i in failed if not isinstance(got[i], Diagnosis)]  # its name is no message
         with _our_work():
-            runner = partial(self.through, None) if self.through else self.reference
-            arguments = [comparison.named(runner, case) for case in cases]
+            arguments = self.arguments(cases)
             imitated = {
                 mistake: [self.outcome(mistake.imitation, case) for case in cases]
                 for mistake in mistakes
                 if mistake.imitation
             }
-            shown = min(failed, key=lambda i: comparison.size_of(arguments[i]))
+            shown = comparison.smallest(arguments, failed)
             fault, detail = self._failure(got[shown], expected[shown], arguments[shown])
             if known := self._recognise(imitated, got, expected):
                 if more := self._beyond(imitated[known], got, expected):
                     detail = f"{comparison.listed(more, 'not right either')}\n{detail}"
                 wrong: NotYet = Diagnosis(known.name, detail)
             else:
-                seen = self._observations(imitated, got, expected, arguments, fault)
-                count = "" if fault else comparison.when_it_fails(arguments, failed)
-                sentences = [fault, *seen, count, "" if fault else self.reminder]
+                seen = list(self._observations(imitated, got, expected, arguments, fault))
+                is_named = any(each.startswith(double_slips.TWO_KNOWN) for each in seen)
+                count = comparison.when_it_fails(arguments, failed)
+                sentences = [fault, *seen, *([] if fault or is_named else [count, self.reminder])]
                 wrong = NotYet(" ".join(filter(None, sentences)), detail)
         wrong.found_by = self
         raise wrong
+
+    def arguments(self, cases: Sequence[tuple[Any, ...]]) -> list[Arguments]:
+        """The values of each case, by name."""
+        runner = partial(self.through, None) if self.through else self.reference
+        return [comparison.named(runner, case) for case in cases]
 
     def _parts(self, function: Any, case: tuple[Any, ...]) -> Parts:
         """Run one case, and name each part of the result."""
@@ -230,8 +236,7 @@ class Matches:
         doubles = double_slips.two_known(imitated, behaves_like)
         if wrong and not related:
             doubles = chain(doubles, double_slips.known_and_related(imitated, got, wrong[0], cases))
-        some = double_slips.known_on_some_cases(imitated, got, expected, self.tolerance)
-        yield from islice(chain(doubles, some), 1)
+        yield from islice(doubles, 1)
 
 
 @contextmanager

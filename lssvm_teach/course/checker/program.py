@@ -19,7 +19,7 @@ import numpy as np
 Definition = ast.FunctionDef | ast.Lambda
 
 # Code with these names may act outside itself, so it is not run hundreds of times.
-_OUTSIDE = {"open", "input", "breakpoint", "exec", "eval", "display", "plt", "os", "sys", "sleep"}
+_OUTSIDE = {"open", "input", "breakpoint", "exec", "eval", "display", "plt", "os", "sleep"}
 _OUTSIDE |= {"Path", "shutil", "subprocess", "save", "savez", "savetxt", "to_csv", "dump", "write"}
 _OUTSIDE |= {"exit", "quit"}
 _MODULE = "edited_answer"

@@ -37,7 +37,10 @@ _LOOSE_CHANGES: list[tuple[Callable[[Array], Array], str]] = [
     (np.trunc, "is the right value without its fractional part, as an integer array stores it"),
     (np.floor, "is the right value rounded down to a whole number, as `//` does"),
     (np.round, "is the right value rounded to a whole number"),
-    (np.sign, "has only the sign of the right value"),
+    (
+        lambda right: np.sign(right) if right.min() < 0 else right,
+        "has only the sign of the right value",
+    ),
     (lambda right: 1 - right, "is 1 minus the right value"),
     (np.exp, "is the exponential of the right value"),
     (np.log, "is the logarithm of the right value"),
@@ -121,7 +124,9 @@ def _loose_relations(pairs: Pairs) -> Iterator[str]:
     yield from (words for change, words in _LOOSE_CHANGES if _holds(pairs, change))
     if not _are_comparable(pairs) or all(_variety([right]) < _ENOUGH for _, right in pairs):
         return
-    if all(agree(got, _factor(got, right) * right, _TOLERANCE) for got, right in pairs):
+    if all(
+        got.any() and agree(got, _factor(got, right) * right, _TOLERANCE) for got, right in pairs
+    ):
         yield "is the right value times one factor, which changes with the input"
     if all(agree(got - np.mean(got - right), right, _TOLERANCE) for got, right in pairs):
         yield "is wrong by the same amount in every entry"

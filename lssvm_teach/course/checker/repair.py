@@ -3,6 +3,7 @@
 What it reports has been seen to happen. It only adds words to a verdict, and never changes one.
 """
 
+import ast
 import io
 import time
 from collections.abc import Iterator, Sequence
@@ -13,21 +14,21 @@ from typing import Any
 
 import numpy as np
 
-from lssvm_teach.course.checker.comparison import listed
 from lssvm_teach.course.checker.edits import Rank
-from lssvm_teach.course.checker.exercise import Mistake
-from lssvm_teach.course.checker.guides import KNOWN, PASSES, Score, failing_part, guide_for
+from lssvm_teach.course.checker.exercise import Exercise, Solution
+from lssvm_teach.course.checker.guides import PASSES, Score, failing_part, guide_for
+from lssvm_teach.course.checker.lead_words import lead_in_words
+from lssvm_teach.course.checker.leads import LEAD_SECONDS, Lead, find_lead
 from lssvm_teach.course.checker.limits import within
 from lssvm_teach.course.checker.matching import Matches
 from lssvm_teach.course.checker.program import NoSource, Program, TooLong
-from lssvm_teach.course.checker.quantities import wrong_quantity
 from lssvm_teach.course.checker.steps import Step, all_steps, applied, in_words, line_of
 from lssvm_teach.course.checker.suspects import silent_traps, unused_names
 from lssvm_teach.course.checker.watching import Kinds, watch
 
 SECONDS = 2.0  # of this thread's computing, so that a busy machine gives the same reply
 _GRACE = 1.5  # for the last copy, as a judge takes longest over an answer that passes
-MOST_SECONDS = SECONDS + _GRACE
+MOST_SECONDS = SECONDS + _GRACE + LEAD_SECONDS
 _LOOP_SECONDS = 0.2
 _FAILED = Score(-10)
 PASSES_AFTER = "A copy of your code passes after"
@@ -43,18 +44,18 @@ class Findings:
 
     repair: str = ""  # the edit with which a copy passes
     traps: list[str] = field(default_factory=list)  # what NumPy or Python silently did
-    inferred: str = ""  # if no one edit passes: two edits, one of two, or a wrong number
+    places: str = ""  # the lines to look at, if there is no such edit to tell
     clues: list[str] = field(default_factory=list)  # what else was seen, if no copy passed
 
 
-def investigate(answer: Any, judge: Any, mistakes: Sequence[Mistake], mend: bool) -> Findings:
-    """Watch a copy of a wrong answer and edit it: silently, for `SECONDS`.
+def investigate(answer: Any, exercise: Exercise, solution: Solution | None, mend: bool) -> Findings:
+    """Watch a copy of a wrong answer and edit it: silently, for at most `MOST_SECONDS`.
 
     Without `mend`, the only edits tried are those that undo a trap.
     """
 
     def search() -> Findings:
-        return _Search(program, judge, mistakes).run(mend)
+        return _Search(program, exercise, solution).run(mend)
 
     try:
         program = Program(answer)
@@ -67,7 +68,8 @@ def investigate(answer: Any, judge: Any, mistakes: Sequence[Mistake], mend: bool
 
 
 class _Search:
-    def __init__(self, program: Program, judge: Any, mistakes: Sequence[Mistake]) -> None:
+    def __init__(self, program: Program, exercise: Exercise, solution: Solution | None) -> None:
+        judge, mistakes, self.solution = exercise.judge, exercise.mistakes, solution
         self.end = time.thread_time() + SECONDS
         program.deadline = program.loop_deadline = self.end + _GRACE
         self.matches = judge if isinstance(judge, Matches) else failing_part(judge, program)
@@ -81,34 +83,57 @@ class _Search:
         traps = list(dict.fromkeys(silent_traps(self.program, kinds)))
         steps = [step for step in all_steps(self.program, kinds) if mend or step[0].undoes_a_trap()]
         tried: Tried = []
-        if cures := self._cures(steps, SECONDS / 2, tried):
+        cures = self._cures(steps, SECONDS / 2, tried)
+        if cures and cures[0][0].undoes_a_trap():
+            return Findings(self._either(cures))
+        lead = self._lead() if mend and not traps else None
+        if cures and not cures[0][0].may_be_a_trick() and _agree(cures, lead):
             # An edit with no reason may only go around a trap, so then both are told.
-            return Findings(self._either(cures), traps=[] if cures[0][0].why else traps)
+            return Findings(self._either(cures), traps=traps)
         unused = " or ".join(f"`{each}`" for each in unused_names(self.program))
-        clues = [f"Your code never uses {unused}."] if unused else []
+        clues = [f"Your code never uses {unused}."] if unused and not cures else []
         if traps or not mend:
             return Findings(traps=traps, clues=clues)
-        quantity = self._wrong_quantity(kinds)
+        is_narrow = lead is not None and len(lead.statements) == 1 and start.nearness >= 0
+        passing = cures[:1] or ([] if is_narrow else self._pair(start, tried))
+        if passing and (explained := self._traps_in(passing)):
+            return Findings(repair=f"{PASSES_AFTER} two small changes. {explained}")
+        edited = [step[0].old for step in cures or passing]
+        return Findings(places=self._places(lead, edited, changes=len(passing)), clues=clues)
+
+    def _lead(self) -> Lead | None:
+        """It has its own time, which is not taken from the search for edits."""
+        if not (self.matches and self.solution):
+            return None
+        began = time.thread_time()
+        lead = find_lead(self.program, self.matches, self.solution())
+        self.end += time.thread_time() - began
+        self.program.deadline = self.end + _GRACE
+        return lead
+
+    def _places(self, lead: Lead | None, edited: list[ast.AST], changes: int) -> str:
+        """Where to look. Edits alone can mislead, as one may make up for a slip somewhere else."""
+        if lead and (words := lead_in_words(self.program, lead, edited[:1])):
+            return words
+        if not edited:
+            return ""
+        lines = list(dict.fromkeys(line_of(self.program, each) for each in edited))
+        if changes == 1:
+            seen = f"{PASSES_AFTER} a small change in {', or in '.join(lines[:3])}."
+        else:
+            seen = f"{PASSES_AFTER} two small changes, in {', and in '.join(lines)}."
+        return f"{seen} A change can also make up for a slip in another line."
+
+    def _pair(self, start: Score, tried: Tried) -> list[Step]:
+        """Two steps that pass together, if there are any."""
         tried.sort(key=lambda each: -round(each[1].nearness, 6))
         better = [each for each in tried if each[1].nearness > start.nearness + 1e-9]
-        if inferred := self._pair(start, better, tried) or quantity:
-            return Findings(inferred=inferred)
-        if start.nearness < 0:  # there are many ways to stop an error, and most are not the cure
-            return Findings(clues=clues)
-        halves = chain(self._half_repairs(better, start), self._known_rests(better, start))
-        return Findings(inferred=next(halves, ""), clues=clues)
-
-    def _pair(self, start: Score, better: Tried, tried: Tried) -> str:
-        """Two steps that pass together. The second may only make up for a wrong first one."""
         for number, (first, score) in enumerate(self._starts(better, tried)):
             is_borne_out = bool(score.mistake or score.right_parts > start.right_parts)
             second = self._second(first, Rank.EXTEND if number == 0 else Rank.ADJUST)
             if second and (is_borne_out or not (first[0].adds() and second[0].adds())):
-                alike = [
-                    step for step, its in tried if its.mistake and its.mistake is score.mistake
-                ]
-                return self._both(first, second, alike)
-        return ""
+                return [first, second]
+        return []
 
     def _cures(self, steps: Sequence[Step], seconds: float, tried: Tried) -> list[Step]:
         """The likeliest step that passes, and any as likely in another line. Adds to `tried`."""
@@ -125,15 +150,6 @@ class _Search:
                 cures.setdefault(step[0].old.lineno, step)
                 last_rank = min(last_rank, max(step[0].rank, Rank.RESHAPE))
         return list(cures.values())
-
-    def _wrong_quantity(self, kinds: Kinds) -> str:
-        if self.matches is None or time.thread_time() > self.end:
-            return ""
-        self.program.loop_deadline = self.end
-        try:
-            return wrong_quantity(self.program, kinds, self.matches)
-        except TooLong:
-            return ""
 
     def _watch(self) -> Kinds:
         return watch(self.program, self._score)
@@ -172,56 +188,41 @@ class _Search:
 
     def _second(self, first: Step, last_rank: Rank) -> Step | None:
         with applied(first):
-            steps = all_steps(self.program, self._watch(), last_rank)
+            every = all_steps(self.program, self._watch(), last_rank)
+            steps = [step for step in every if not step[0].drops(first[0].new)]
             trials = self._trials(steps, SECONDS / 6)
             return next((step for step, score in trials if score.nearness == PASSES), None)
-
-    def _half_repairs(self, better: Tried, start: Score) -> Iterator[str]:
-        """A step that makes one more part of the result right."""
-        for step, score in sorted(better, key=lambda each: each[0][0].rank):
-            is_believable = score.mistake or step[0].rank < Rank.ADJUST
-            if is_believable and score.right_parts > start.right_parts:
-                mended = listed(
-                    sorted(score.right_parts - start.right_parts), "right on every test"
-                )
-                rest = f" What remains fits this: {score.mistake.message}" if score.mistake else ""
-                yield (
-                    f"{in_words(self.program, step)} After a small change there, in a copy, "
-                    f"{mended} But the copy does not pass yet.{rest}"
-                )
-
-    def _known_rests(self, better: Tried, start: Score) -> Iterator[str]:
-        """A step that leaves a known mistake.
-
-        A step can also cause one. So it must bring the result nearer, and the mistake must not be
-        one that breaking the code in several lines leads to, such as a result that never changes.
-        """
-        for step, score in sorted(better, key=lambda each: each[0][0].rank):
-            lines = {other[0].old.lineno for other, its in better if its.mistake is score.mistake}
-            is_nearer = score.nearness - KNOWN > start.nearness
-            is_likely = step[0].rank <= (Rank.ADJUST if score.has_fractions else Rank.REMOVE)
-            is_sound = is_nearer and is_likely and not step[0].discards()
-            if score.mistake and is_sound and len(lines) == 1:
-                yield (
-                    f"{in_words(self.program, step)} After a small change there, a copy of your "
-                    "code comes nearer, but does not pass yet. What remains fits this: "
-                    f"{score.mistake.message}"
-                )
 
     def _either(self, cures: list[Step]) -> str:
         if len(cures) == 1:
             return f"{PASSES_AFTER} a small change. {in_words(self.program, cures[0])}"
-        places = ", or in ".join(line_of(self.program, step[0]) for step in cures[:3])
+        places = ", or in ".join(line_of(self.program, step[0].old) for step in cures[:3])
         return f"{PASSES_AFTER} one small change, either in {places}."
 
-    def _both(self, first: Step, second: Step, alike: list[Step]) -> str:
-        """The second step is told only if it undoes a trap. `alike` do what the first does."""
-        if first[0].undoes_a_trap():
-            sentences = [in_words(self.program, first)]
-        else:
-            lines = dict.fromkeys(line_of(self.program, step[0]) for step in [first, *alike])
-            sentences = [f"One is in {', or in '.join(list(lines)[:3])}."]
-        if second[0].undoes_a_trap():
-            with applied(first):
-                sentences.append(in_words(self.program, second, second[0].why != first[0].why))
-        return " ".join([f"{PASSES_AFTER} two small changes.", *sentences])
+    def _traps_in(self, steps: list[Step]) -> str:
+        """The steps that undo a trap, in words, and the line of any other. Empty if none does."""
+        if not any(step[0].undoes_a_trap() for step in steps):
+            return ""
+        first, second = steps
+        sentences = [self._told(first, explain=True)]
+        with applied(first):
+            sentences.append(self._told(second, explain=second[0].why != first[0].why))
+        return " ".join(sentences if first[0].undoes_a_trap() else reversed(sentences))
+
+    def _told(self, step: Step, explain: bool) -> str:
+        if step[0].undoes_a_trap():
+            return in_words(self.program, step, explain)
+        return f"Another change is needed in line {step[0].old.lineno}."
+
+
+def _agree(cures: list[Step], lead: Lead | None) -> bool:
+    """Whether the comparison of values leaves room for a slip where a cure is."""
+    if lead is None:
+        return True
+    lines = {
+        each.lineno
+        for line in lead.statements
+        for each in ast.walk(line)
+        if hasattr(each, "lineno")
+    }
+    return any(step[0].old.lineno in lines | {*lead.variables.values()} for step in cures)

@@ -1,12 +1,13 @@
 """A step undoes one slip: it is one edit, or the same edit wherever the slip was repeated."""
 
 import ast
+import linecache
 from collections import defaultdict
 from contextlib import AbstractContextManager
 from typing import Any
 
 from lssvm_teach.course.checker.edits import Edit, Rank, expression_edits
-from lssvm_teach.course.checker.program import Program, Site, at, replaced
+from lssvm_teach.course.checker.program import Definition, Program, Site, at, replaced
 from lssvm_teach.course.checker.statement_edits import block_edits, variables
 from lssvm_teach.course.checker.watching import Kinds, sites_in
 
@@ -70,25 +71,26 @@ def in_words(program: Program, step: Step, explain: bool = True) -> str:
     return " ".join([*dict.fromkeys(sentences), step[0].why * explain]).strip()
 
 
-def line_of(program: Program, edit: Edit) -> str:
-    """The number and the code of the line that an edit is in."""
-    tree, line = _tree_and_line(program, edit)
+def line_of(program: Program, code: ast.AST) -> str:
+    """The number and the text of the statement that holds this code."""
+    tree, _ = _tree_and_line(program, code)
     statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
-    holders = [node for node in statements if edit.old in set(ast.walk(node))]
-    return f"{line}: `{_code(holders[-1] if holders else tree)}`"
+    holder: Any = [tree, *(node for node in statements if code in ast.walk(node))][-1]
+    is_one_line = holder.lineno == holder.end_lineno or hasattr(holder, "body")
+    file = program.functions[program.trees.index(tree)].__code__.co_filename
+    text = linecache.getline(file, holder.lineno).strip() if is_one_line else _code(holder)
+    return f"{_tree_and_line(program, holder)[1]}: `{text}`"
 
 
-def _tree_and_line(program: Program, edit: Edit) -> tuple[ast.AST, str]:
-    tree = next(tree for tree in program.trees if edit.old in set(ast.walk(tree)))
+def _tree_and_line(program: Program, code: Any) -> tuple[Definition, str]:
+    tree = next(tree for tree in program.trees if code in set(ast.walk(tree)))
     function = f" (`{getattr(tree, 'name', 'lambda')}`)" if len(program.trees) > 1 else ""
-    return tree, f"line {edit.old.lineno}{function}"
+    return tree, f"line {code.lineno}{function}"
 
 
 def _sentence(program: Program, edit: Edit) -> str:
-    tree, place = _tree_and_line(program, edit)
+    tree, place = _tree_and_line(program, edit.old)
     around = _surroundings(tree, edit.old)
-    if not edit.why and edit.rank >= Rank.ADJUST:  # it can make up for a slip that is beside it
-        return f"Look at {line_of(program, edit)}."
     if not edit.why:
         return f"In {place}, look at `{_code(around)}`."
     if edit.words:

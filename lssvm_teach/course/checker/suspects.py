@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from lssvm_teach.course.checker.program import Program
 from lssvm_teach.course.checker.watching import Kinds
@@ -13,98 +14,114 @@ _SIZE = re.compile(r"len\(|shape|size")
 
 
 def silent_traps(program: Program, kinds: Kinds) -> Iterator[str]:
-    """What NumPy was seen to do, with no error, that a learner seldom wants."""
+    """What NumPy or Python was seen to do, with no error, that a learner seldom wants."""
+    node: Any
     for node in (node for tree in program.trees for node in ast.walk(tree)):
-        match node:
-            case ast.Subscript(ast.Subscript(_, index) as chosen, _, ast.Store()) if (
-                kinds[index] & _ARRAYS
-            ):
-                yield (
-                    f"In line {node.lineno}, `{ast.unparse(chosen)}` is a copy, because its index "
-                    "is an array. What you store in it does not reach the original."
-                )
-            case ast.For(body=[*_, ast.Return() as last]) if not _has_continue(node):
-                yield (
-                    f"In line {last.lineno}, `return` is inside the loop, so it ends the function "
-                    "in the first round."
-                )
-            case ast.Call(ast.Name("len"), [ast.Compare() as mask]) | ast.Compare(
-                ast.Call(ast.Name("len"), [ast.Name() as mask]), _, [ast.Constant(0)]
-            ) if "mask" in kinds[mask]:
-                yield (
-                    f"In line {node.lineno}, `len` counts every entry of `{ast.unparse(mask)}`, "
-                    "whether it is True or False."
-                )
-            case ast.Call(ast.Name("len"), [ast.Call(ast.Attribute(_, "where" | "nonzero"))]) if (
-                "other" in kinds[node.args[0]]
-            ):
-                yield (
-                    f"In line {node.lineno}, `{ast.unparse(node.args[0])}` is a tuple with one "
-                    "array for each axis, so `len` counts the axes."
-                )
-            case ast.Compare(ast.Call(ast.Attribute(_, "any" | "all" as name)), [_]):
-                yield (
-                    f"In line {node.lineno}, `{name}` comes before the comparison, which then sees "
-                    "only True or False."
-                )
-            case ast.BinOp(ast.List([_, _, *_]), ast.Mult()):
-                yield (
-                    f"In line {node.lineno}, `{ast.unparse(node)}` repeats the whole list, so its "
-                    "entries take turns."
-                )
-            case ast.BinOp(array, ast.Add(), ast.List([_])) if "vector" in kinds[array]:
-                yield (
-                    f"In line {node.lineno}, `{ast.unparse(array)}` is an array, so `+` adds the "
-                    "list's number to every entry, and does not append it."
-                )
-            case ast.Call(ast.Name("zip"), arguments) if any(map(_is_a_set, arguments)):
-                yield (
-                    f"In line {node.lineno}, `zip` pairs a set with something else, but a set is "
-                    "in no particular order."
-                )
-            case ast.Call(
-                ast.Attribute(ast.Name("np"), "max" | "min" as name), [_, ast.Constant(0)]
-            ):
-                yield (
-                    f"In line {node.lineno}, the 0 in `np.{name}` is an axis, and not a number to "
-                    "compare with."
-                )
-            case ast.UnaryOp(ast.Invert(), value) if "integer" in kinds[value]:
-                yield (
-                    f"In line {node.lineno}, `{ast.unparse(value)}` holds integers, so `~` turns "
-                    "each k into −k − 1. It means “not” only for True and False."
-                )
-            case ast.If(ast.Compare(_, _, [ast.Name(name)]), [ast.Assign(), *_]) if (
-                _is_a_fixed_start(program, name)
-            ):
-                yield f"In line {node.lineno}, `{name}` never changes from its first value."
-            case ast.Expr(ast.Compare(_, [ast.Eq()])):
-                yield (
-                    f"In line {node.lineno}, `{ast.unparse(node)}` only compares, and stores "
-                    "nothing. An assignment has one `=`."
-                )
-            case ast.BinOp(ast.List([ast.List() | ast.Dict()]), ast.Mult()):
-                yield (
-                    f"In line {node.lineno}, `{ast.unparse(node)}` holds the same object many "
-                    "times, so a change to one entry shows in all of them."
-                )
-            case ast.Assign([ast.Subscript(array)], value) | ast.AugAssign(
-                ast.Subscript(array), _, value
-            ):
-                is_whole = "integer" in kinds[array] and "float" not in kinds[array]
-                if is_whole and "fraction" in kinds[value]:
-                    yield (
-                        f"In line {node.lineno}, `{ast.unparse(array)}` is an array of integers, "
-                        "so it drops the fractional part of what you store in it."
+        words = _in_storing(node, kinds) or _in_arrays(node, kinds) or _in_lists(node, kinds)
+        if words := words or _in_the_flow(node, program):
+            yield f"In line {node.lineno}, {words}"
+
+
+def _code(node: ast.AST) -> str:
+    return f"`{ast.unparse(node)}`"
+
+
+def _in_storing(node: ast.AST, kinds: Kinds) -> str:
+    match node:
+        case ast.Subscript(ast.Subscript(_, index) as chosen, _, ast.Store()) if (
+            kinds[index] & _ARRAYS
+        ):
+            return (
+                f"{_code(chosen)} is a copy, because its index is an array. What you store in it "
+                "does not reach the original."
+            )
+        case ast.AugAssign(ast.Subscript(_, index)) if "repeats" in kinds[index]:
+            return (
+                f"{_code(index)} holds an index more than once, and the line changes that entry "
+                "only once. `np.add.at` counts every repeat."
+            )
+        case ast.Assign([ast.Subscript(array)], value) | ast.AugAssign(
+            ast.Subscript(array), _, value
+        ) if (
+            "integer" in kinds[array] and "float" not in kinds[array] and "fraction" in kinds[value]
+        ):
+            return (
+                f"{_code(array)} is an array of integers, so it drops the fractional part of what "
+                "you store in it."
+            )
+        case ast.Assign([ast.Name() as a, ast.Name() as b], ast.Call() as value) if (
+            kinds[value] & _ARRAYS
+        ):
+            return f"{_code(a)} and {_code(b)} become two names for one array."
+        case ast.Assign(_, value) if ast.unparse(value).startswith("+"):
+            return "`=+` replaces the old value. `+=` adds to it."
+        case ast.Expr(ast.Compare(_, [ast.Eq()])):
+            return f"{_code(node)} only compares, and stores nothing. An assignment has one `=`."
+        case ast.Expr(ast.BinOp() | ast.UnaryOp()):
+            return f"{_code(node)} computes a value, and stores it nowhere."
+    return ""
+
+
+def _in_arrays(node: ast.AST, kinds: Kinds) -> str:
+    match node:
+        case ast.Call(ast.Name("len"), [ast.Compare() as mask]) | ast.Compare(
+            ast.Call(ast.Name("len"), [ast.Name() as mask]), _, [ast.Constant(0)]
+        ) if "mask" in kinds[mask]:
+            return f"`len` counts every entry of {_code(mask)}, whether it is True or False."
+        case ast.Call(ast.Name("len"), [found]) if "tuple of one" in kinds[found]:
+            return (
+                f"{_code(found)} is a tuple with one array for each axis, so `len` counts the axes."
+            )
+        case ast.Compare(ast.Call(ast.Attribute(_, "any" | "all" as name)), [_]):
+            return f"`{name}` comes before the comparison, which then sees only True or False."
+        case ast.Call(ast.Attribute(ast.Name("np"), "max" | "min" as name), [_, ast.Constant(0)]):
+            return f"the 0 in `np.{name}` is an axis, and not a number to compare with."
+        case ast.UnaryOp(ast.Invert(), value) if "integer" in kinds[value]:
+            return (
+                f"{_code(value)} holds integers, so `~` turns each k into −k − 1. It means “not” "
+                "only for True and False."
+            )
+        case ast.BinOp(a, ast.MatMult(), b) if "mask" in kinds[a] & kinds[b]:
+            return "both sides of `@` hold True and False, so the result does too. It is no count."
+        case ast.BinOp(a, ast.Mult() | ast.Sub() | ast.Add(), b):
+            for side, other in [(a, b), (b, a)]:
+                is_turned = getattr(side, "attr", "") == "T" and "vector" in kinds[side]
+                if is_turned and "number" not in kinds[other]:
+                    return (
+                        f"the `.T` in {_code(side)} does nothing, because that array has only "
+                        "one axis."
                     )
-            case ast.BinOp(left, ast.Mult() | ast.Sub() | ast.Add(), right):
-                for side in (left, right):
-                    is_turned = isinstance(side, ast.Attribute) and side.attr == "T"
-                    if is_turned and "vector" in kinds[side]:
-                        yield (
-                            f"In line {node.lineno}, the `.T` in `{ast.unparse(side)}` does "
-                            "nothing, because that array has only one axis."
-                        )
+    return ""
+
+
+def _in_lists(node: ast.AST, kinds: Kinds) -> str:
+    match node:
+        case ast.BinOp(ast.List([_, _, *_]), ast.Mult()):
+            return f"{_code(node)} repeats the whole list, so its entries take turns."
+        case ast.BinOp(ast.List([item]), ast.Mult()) if kinds[item] & {"dict", *_ARRAYS}:
+            return (
+                f"{_code(node)} holds the same object many times, so a change to one entry shows "
+                "in all of them."
+            )
+        case ast.BinOp(array, ast.Add(), ast.List([_])) if "vector" in kinds[array]:
+            return (
+                f"{_code(array)} is an array, so `+` adds the list's number to every entry, and "
+                "does not append it."
+            )
+        case ast.Call(ast.Name("zip"), arguments) if any(map(_is_a_set, arguments)):
+            return "`zip` pairs a set with something else, but a set is in no particular order."
+    return ""
+
+
+def _in_the_flow(node: ast.AST, program: Program) -> str:
+    match node:
+        case ast.For(body=[*_, ast.Return()]) if not _has_continue(node):
+            return "the loop has a `return` inside it, which ends the function in the first round."
+        case ast.If(ast.Compare(_, _, [ast.Name(name)]), [ast.Assign(), *_]) if _is_a_fixed_start(
+            program, name
+        ):
+            return f"`{name}` never changes from its first value."
+    return ""
 
 
 def _is_a_fixed_start(program: Program, name: str) -> bool:

@@ -14,11 +14,12 @@ _MEANINGS = {
     "could not broadcast input|shape mismatch: value|cannot assign \\d+ input": "The value on the "
     "right of `=` does not have the shape of the places that it should fill.",
     "matmul: Input operand \\d does not have enough": "`@` needs an array on each side, and one "
-    "side is a single number. `*` multiplies by a number.",
+    "side is a single number. Either that side has lost an axis earlier, or the product needs `*`.",
     "matmul: Input operand|not aligned": "In `A @ B`, the last axis of A must be as long as the "
     "first axis of B. Here they differ.",
-    "solve1?: Input operand|must be square|must be at least two-dim": "This function needs a "
-    "square matrix, and `solve` also needs a right-hand side with one entry for each row.",
+    "solve1?: Input operand": "`solve` needs a right-hand side with one entry for each row of the "
+    "matrix.",
+    "must be square|must be at least two-dim": "This function needs a square matrix.",
     "Cannot cast ufunc '\\w+' output": "An array of integers (or of True and False) cannot hold "
     "the result of `+=`, `-=`, `*=` or `/=` with fractions. A copy of an integer array holds "
     "integers too, and so does `np.zeros_like` of it.",

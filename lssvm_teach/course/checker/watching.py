@@ -2,8 +2,9 @@
 
 import ast
 import inspect
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,10 @@ def is_value(site: Site) -> bool:
 def _kinds_of(value: Any) -> set[str]:
     if isinstance(value, list):
         return {"list"}
+    if isinstance(value, tuple) and len(value) == 1 and isinstance(value[0], np.ndarray):
+        return {"other", "tuple of one"}
+    if isinstance(value, dict | Iterator):
+        return {"other", "dict" if isinstance(value, dict) else "iterator"}
     if not isinstance(value, int | float | np.ndarray | np.number | np.bool_):
         return {"other", "method"} if inspect.isroutine(value) else {"other"}
     array = np.asarray(value)
@@ -47,27 +52,37 @@ def _kinds_of(value: Any) -> set[str]:
     kinds = {("number", "vector", "matrix")[min(array.ndim, 2)], content}
     if array.dtype.kind == "f" and np.any(array != np.trunc(array)):
         kinds.add("fraction")
+    if {"vector", "integer"} <= kinds and len(np.unique(array)) < len(array):
+        kinds.add("repeats")
     return kinds
 
 
-def watch(program: Program, run: Callable[[], object]) -> Kinds:
-    """The kinds of value that each expression had during `run`. One that never ran has none."""
+@contextmanager
+def watched(program: Program, see: Callable[[ast.AST, Any], Any]) -> Iterator[None]:
+    """In a copy built in this block, each value goes through `see(expression, value)`."""
     sites = [site for tree in program.trees for site in sites_in(tree) if is_value(site)]
     nodes = [site.get() for site in sites]
-    kinds: Kinds = defaultdict(set)
-    visits = [0] * len(sites)
-
-    def see(number: int, value: Any) -> Any:
-        visits[number] += 1
-        if visits[number] <= 10:  # a long loop shows nothing new
-            kinds[nodes[number]] |= _kinds_of(value)
-        return value
 
     def seen(number: int) -> ast.expr:
         call = ast.Call(ast.Name("_see_", ast.Load()), [ast.Constant(number), nodes[number]], [])
         return at(nodes[number], call)
 
-    program.hooks["_see_"] = see
+    program.hooks["_see_"] = lambda number, value: see(nodes[number], value)
     with replaced([(site, seen(number)) for number, site in enumerate(sites)]):
+        yield
+
+
+def watch(program: Program, run: Callable[[], object]) -> Kinds:
+    """The kinds of value that each expression had during `run`. One that never ran has none."""
+    kinds: Kinds = defaultdict(set)
+    visits: Counter[ast.AST] = Counter()
+
+    def see(node: ast.AST, value: Any) -> Any:
+        visits[node] += 1
+        if visits[node] <= 10:  # a long loop shows nothing new
+            kinds[node] |= _kinds_of(value)
+        return value
+
+    with watched(program, see):
         run()
     return kinds

@@ -79,9 +79,8 @@ _MESSAGES = {
     "other methods too, and not only `fit`.",
     "predict_resets": "Predicting overwrites the model's record of its columns, when it should "
     "compare the new data with that record. `validate_data` has an argument for this.",
-    "names_ignored": "A table with its columns reordered does not get a `ValueError`. The names "
-    "must be recorded in `fit` and compared later, before anything turns the table into an array "
-    "with no names.",
+    "names_ignored": "A table with its columns reordered does not get a `ValueError`. In "
+    "every method, the names are lost once the table has been turned into an array.",
     "kept_by_reference": "Your predictions change when the caller changes their own X after `fit`, "
     "so the model shares that array's memory. An assignment makes no copy, and by default neither "
     "does `np.asarray` or `validate_data`.",
@@ -375,7 +374,7 @@ def compare(
     """Accept the right values, or name the mistake that gives these, alone or among a list."""
     if agree(got, right):
         return
-    detail = f"{clue}\n{side_by_side(got, right, 'the predictions')}".strip()
+    detail = f"{clue}\n{side_by_side(got, right, 'the new rows')}".strip()
     for name, values in lookalikes.items():
         if any(agree(got, each) for each in (values if isinstance(values, list) else [values])):
             raise Diagnosis(name, detail)

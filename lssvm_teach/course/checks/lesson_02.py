@@ -112,6 +112,7 @@ def _fitted() -> list[tuple[Array, Array, int, float]]:
     fitted = [
         (np.array([3, 4, 0, 2]), np.array([[-2.0, -0.5, 0.5, 2.0]]), 6, 2.0),
         (np.array([1, 3, 0, 4]), np.array([[-0.3 + 2e-7, -0.29998, 0.3, 0.29998]]), 5, 0.3),
+        (np.array([5, 1, 2, 6]), np.array([[-1.5, -0.5, 0.25, 1.75]]), 7, 4.0),  # none is bounded
     ]
     for n, C in [(15, 0.5), (20, 4.0)]:
         model = SVC(kernel="linear", C=C).fit(*_classes(n, 2, seed=n))

@@ -490,8 +490,7 @@ solver = Exercise(
         ),
         Mistake(
             "sum_not_zero",
-            "Your α is in the box, but yᵀα is not zero. In every step, one β must lose exactly "
-            "what the other gains.",
+            "Your α is in the box, but yᵀα is not zero, as it must be after every step.",
         ),
         Mistake(
             "not_optimal",

@@ -53,8 +53,8 @@ largest_gamma = Exercise(
         ),
         Mistake(
             "largest_eigenvalue",
-            "Your γ comes from the largest eigenvalue of K. That gives a true bound, and a lower "
-            "one, but eigenvalues take time to find. The task asks for (11.2), which needs none.",
+            "Your γ comes from the largest eigenvalue of K. That γ is safe too, but eigenvalues "
+            "take time to find. The task asks for (11.2), which needs none.",
             lambda K, limit: (limit - 1) / np.linalg.eigvalsh(K).max(),
         ),
         Mistake(

@@ -314,8 +314,8 @@ fit = Exercise(
         *shared("parameter_ignored", "ridge_everywhere"),
         Mistake(
             "mean_for_the_bias",
-            "Your b is the plain mean of the targets. It should be the b that makes the αs sum to "
-            "zero, as in (11.4).",
+            "Your b is the plain mean of the targets. It should be the b of (11.4), in which "
+            "the rows do not count equally.",
         ),
         Mistake(
             "bias_missing",

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import BaggingRegressor
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import Ridge, SGDRegressor
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from lssvm_teach.course.checker import Diagnosis, Exercise, Mistake, NotYet, agree, call
@@ -90,11 +90,12 @@ def _judge_clone(answer: Any, mistakes: Sequence[Mistake]) -> None:
     if not callable(answer):
         raise NotYet("`check` needs the function itself. Pass its name, with no brackets after it.")
     ridge = Ridge(alpha=3.0, fit_intercept=False).fit(X, y)
-    given = ridge.get_params()
-    got = _cloned(answer, ridge).get_params(deep=False)
-    if lost := [name for name in given if got[name] != given[name]]:
-        lines = [f"{name} should be {given[name]!r}, and is {got[name]!r}" for name in lost]
-        raise Diagnosis("defaults", "\n  ".join([f"Given {ridge!r}, in your clone", *lines]))
+    for model in (ridge, SGDRegressor(tol=None)):  # None is a value like any other
+        given = model.get_params()
+        got = _cloned(answer, model).get_params(deep=False)
+        if lost := [name for name in given if got[name] != given[name]]:
+            lines = [f"{name} should be {given[name]!r}, and is {got[name]!r}" for name in lost]
+            raise Diagnosis("defaults", "\n  ".join([f"Given {model!r}, in your clone", *lines]))
     for holder in (_Holder(ridge), _Holder(_Holder(BaggingRegressor(ridge))), _Wrapper(ridge)):
         new = _cloned(answer, holder)
         inner = [each for each in new.get_params().values() if isinstance(each, Ridge)]
@@ -348,8 +349,8 @@ detector = Exercise(
         ),
         Mistake(
             "changes_pile_up",
-            "Your list is right with one change, but not with several. Each change must be tried "
-            "alone, with the other parameters as they are in `estimator`.",
+            "Your list is right with one change, but not with several. As a reminder: each change "
+            "is tried alone, with the other parameters as they are in `estimator`.",
         ),
         Mistake(
             "name_taken_literally",

@@ -178,9 +178,9 @@ missed = Exercise(
         ),
         Mistake(
             "no_root",
-            "That is the result for directions that are divided by their eigenvalues, and so do "
-            "not have length 1. An eigenvalue is the squared length of a combination of "
-            "prototypes, and not its length.",
+            "That is the result when each eigenvalue divides once too often: the features are "
+            "divided by λ in place of √λ, or their squares by λ² in place of λ. An eigenvalue is "
+            "the squared length of a combination of prototypes, and not its length.",
             partial(_missed, power=1),
         ),
         Mistake(
@@ -477,9 +477,9 @@ forget = Exercise(
         ),
         Mistake(
             "numbers_shift",
-            "It works for one row, but with several your result is the model without other rows "
-            "than those asked for. Once a row has gone, those after it move up, and the numbers in "
-            "`rows` no longer point to the same records.",
+            "It works for one row. With several, your result is a model that has forgotten the "
+            "wrong rows. Once a row has gone, those after it move up, and the numbers in `rows` no "
+            "longer point to the same records.",
         ),
         Mistake(
             "struck_out",

@@ -160,7 +160,7 @@ direct = Exercise(
         ),
         Mistake(
             "gap_in_the_row",
-            "Your rows continue as far as their targets, so they hold more than `p` values. The "
+            "Your rows run on to the value before their target, so they hold more than `p`. The "
             "extra ones would still be in the future when the forecast is made.",
             lambda series, p, ahead: _table(series, p + ahead - 1, 1),
         ),

@@ -24,3 +24,26 @@ def test_a_near_miss_is_wrong_and_is_not_taken_for_a_known_mistake(exercise, old
     verdict = verdict_on(checks.find(exercise), edit(old, new))
     assert (verdict.status, verdict.mistake) == ("wrong", None), verdict
     assert "stopped" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("exercise_id", "old", "new"),
+    [
+        ("02.2", "C - 1e-6", "C - 1e-8"),
+        ("02.2", "C - 1e-6", "C - 1e-4"),
+        ("02.3", "alpha > C - 1e-6", "alpha > 1e-6"),
+        ("03.4", "np.abs(K - K.T).max() <= tolerance", "np.allclose(K, K.T, atol=tolerance)"),
+        (
+            "03.4",
+            "np.linalg.eigvalsh(K).min() >= -tolerance",
+            "all(np.linalg.det(K[:k, :k] / abs(K).max()) >= -1e-8 for k in range(len(K) + 1))",
+        ),
+        ("04.1", "min(0, C * y_j), max(0, C * y_j)", "(-C, 0) if beta_j < 0 else (0, C)"),
+        ("04.3", "np.where(can_rise, r, -np.inf)", "r"),
+        ("04.4", "r[i] + r[j]", "r[i] - r[j]"),
+        ("05.2", "1 - 0.001", "1 - 0.01"),
+        ("05.2", "model.classes_[1]", "y[1]"),
+    ],
+)
+def test_a_slip_that_most_inputs_hide_does_not_pass(exercise_id, old, new):
+    assert verdict_on(checks.find(exercise_id), edit(old, new)).status == "wrong"

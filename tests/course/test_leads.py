@@ -1,0 +1,85 @@
+"""A slip that no small edit mends is found by comparing values with the worked solution's."""
+
+import numpy as np
+import pytest
+
+from lssvm_teach.course import check, checks
+from lssvm_teach.course.checker import Exercise, Matches
+from lssvm_teach.course.material.solutions import worked_solution
+from tests.course.answers import edit
+from tests.course.test_exercises import CODE_EXERCISES, answer_in, undo_notebook_setup  # noqa: F401
+from tests.course.test_explanations import CASES
+
+
+def solution(K, y, gamma):
+    ridge = 1 / gamma
+    H = K + ridge * np.eye(len(y))
+    alpha = np.linalg.solve(H, y)
+    return K @ alpha
+
+
+def told(answer):
+    exercise = Exercise("99.2", "Ridge", Matches(solution, lambda: CASES, ""), [], [], "Good.")
+    verdict = exercise.assess(answer, solution=lambda: solution)
+    assert verdict.status == "wrong"
+    return verdict.message
+
+
+def test_a_wrong_number_on_the_way_is_shown_beside_the_right_one():
+    def answer(K, y, gamma):
+        extra = np.cos(gamma) / np.trace(K)
+        weights = np.linalg.inv(K + np.diag(np.full(len(y), extra))) @ y
+        return K @ weights
+
+    message, (K, _, gamma) = told(answer), CASES[0]
+    assert "`extra = np.cos(gamma) / np.trace(K)`" in message and "weights" not in message
+    assert f"`extra` is {np.cos(gamma) / np.trace(K):.5g}" in message
+    assert f"solution's {1 / gamma:.5g}" in message
+
+
+def test_lines_before_the_slip_that_reach_the_solutions_values_are_cleared():
+    def answer(K, y, gamma):
+        system = K + np.eye(len(y)) / gamma
+        weights = np.cos(system) @ np.exp(y)
+        return K @ weights
+
+    message = told(answer)
+    assert "`weights = " in message and "`system = " not in message and "`return" not in message
+
+
+def test_a_loop_is_compared_with_an_array():
+    def answer(K, y, gamma):
+        weights = np.linalg.solve(K + np.eye(len(y)) / gamma, y)
+        fitted = []
+        for row in K:
+            fitted.append(np.cos(row).max() * np.exp(weights).sum())
+        return np.array(fitted)
+
+    message = told(answer)
+    assert "`fitted.append(" in message and "`weights = " not in message
+
+
+def test_another_method_is_not_called_wrong_for_being_another():
+    def answer(K, y, gamma):
+        scaled = gamma * K + np.eye(len(y))
+        weights = np.cos(scaled) @ np.exp(y)
+        return K @ weights
+
+    message = told(answer)
+    assert "Some of them may be right" in message
+    assert "`scaled = " in message and "`weights = " in message
+
+
+def test_check_compares_with_the_solution_notebook(capsys):
+    slip = edit("np.outer(y, y)", "np.cos(np.add.outer(y, y))")
+    check("02.1", answer_in("solutions", checks.find("02.1"), slip))
+    assert "compared with the worked solution's" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "exercise",
+    [each for each in CODE_EXERCISES if isinstance(each.judge, Matches)],
+    ids=lambda each: each.id,
+)
+def test_a_solution_passes_with_only_its_imports_and_definitions(exercise):
+    assert exercise.grade(worked_solution(exercise.id)).status == "passed"
