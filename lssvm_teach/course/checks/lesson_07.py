@@ -314,7 +314,9 @@ def _judge_repair(answer: Any, mistakes: Sequence[Mistake]) -> None:
     strongest = predicted.argmax()
     if abs(run(X, X_new[[strongest]])[0] - predicted[strongest]) > y.std():
         raise Diagnosis("new_rows_scaled_alone")
-    among_giants = np.vstack([X_new[strongest], 10 * X_new])
+    # Not in every column, as `gamma="scale"` would make up for one factor in all of them.
+    giants = X_new * [100, 100, 100, 100, 100, 1, 100, 100]
+    among_giants = np.vstack([X_new[strongest], giants])
     if abs(run(X, among_giants)[0] - predicted[strongest]) > y.std() / 2:
         raise Diagnosis("scaled_together")
 

@@ -40,8 +40,8 @@ omega = Exercise(
     mistakes=[
         Mistake(
             "labels_cancel",
-            "This is K itself, with no sign changed. Two factors of `y` along the same axis "
-            "cancel, as y² = 1. In NumPy, `.T` does nothing to a one-dimensional array.",
+            "This is K itself, with no sign changed. Do both factors of `y` run along the same "
+            "axis, where they cancel as y² = 1?",
             lambda K, y: K,
         ),
         Mistake(

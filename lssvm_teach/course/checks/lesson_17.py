@@ -510,7 +510,7 @@ forget = Exercise(
         Mistake(
             "dot_for_outer",
             "Your correction is the same number for every entry of `B`: the dot product ℓᵀℓ, where "
-            "(17.12) has the matrix ℓℓᵀ. In NumPy, `.T` does nothing to a one-dimensional array.",
+            "(17.12) has the matrix ℓℓᵀ.",
             partial(_forget, slip="dot"),
         ),
         Mistake(

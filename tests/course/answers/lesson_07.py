@@ -132,9 +132,10 @@ ANSWERS = {
             "undone_out_of_order": edit(
                 "return model", "return (model", " * spread + centre", " + centre) * spread"
             ),
-            "scaled_together": edit(
-                "StandardScaler().fit(X)", "StandardScaler().fit(np.vstack([X, X_new]))"
-            ),
+            "scaled_together": [
+                edit("Scaler().fit(X)", "Scaler().fit(np.vstack([X, X_new]))", "gamma=0.1", gamma)
+                for gamma in ("gamma=0.1", "gamma='scale'")
+            ],
             "features_not_scaled": [
                 edit("scaler.transform", ""),
                 edit("scaler.transform", "", "gamma=0.1", "gamma='scale'"),
