@@ -173,6 +173,7 @@ def truth(K, y, gamma):
         (lambda K, y, gamma: np.max(y, 0.0), "is an axis"),
         (lambda K, y, gamma: K + np.ones(7), "entry by entry (broadcasting)"),
         (lambda K, y, gamma: K @ np.ones(7), "the last axis of A"),
+        (lambda K, y, gamma: {y: gamma}, "must be a value that cannot change"),
     ],
 )
 def test_a_slip_is_pointed_at(answer, words, monkeypatch):
@@ -381,6 +382,12 @@ def equals_plus(K, y, gamma):
     return result
 
 
+def stored_in_a_copy(K, y, gamma):
+    K = np.cos(K)
+    K[:, np.arange(2)][0] = gamma
+    return K @ y
+
+
 def stored_nowhere(K, y, gamma):
     y / gamma
     return np.cos(K @ y)
@@ -393,6 +400,9 @@ def stored_nowhere(K, y, gamma):
         (lambda K, y, gamma: y * len(np.where(y > 0)), "`len` counts the axes"),
         (lambda K, y, gamma: y * (y.any() <= 0), "`any` comes before the comparison"),
         (lambda K, y, gamma: y * ((y > 0) @ (y < 1)), "It is no count"),
+        (lambda K, y, gamma: y * ((y > 0) + (y < 1)), "It never gives 2"),
+        (lambda K, y, gamma: y * np.argmax(np.r_[y, np.nan]), "`argmax` is given NaN"),
+        (stored_in_a_copy, "is a copy, because its index is an array"),
         (repeated_index, "changes that entry only once"),
         (two_names, "two names for one array"),
         (equals_plus, "`=+` replaces the old value"),
@@ -458,3 +468,47 @@ def test_a_function_that_does_another_job_is_explained(answer, words):
 def test_a_list_that_is_repeated_is_not_said_to_need_an_array():
     judge = Matches(lambda K, y, g: [g * len(y)], lambda: CASES, "")
     assert "does not do arithmetic" not in told(lambda K, y, g: [g] * len(y), judge=judge)
+
+
+@pytest.mark.parametrize(
+    ("right", "answer", "words"),
+    [
+        (
+            lambda K, y, g: K.T.ravel(),
+            lambda K, y, g: K.ravel(),
+            "row by row",
+        ),
+        (
+            lambda K, y, g: np.array([row[j] for row, j in zip(K, np.argsort(y))]),
+            lambda K, y, g: K[:, np.argsort(y)],
+            "selects whole columns",
+        ),
+    ],
+)
+def test_a_habit_from_another_language_is_explained(right, answer, words):
+    assert words in told(answer, judge=Matches(right, lambda: CASES, ""))
+
+
+def test_a_second_name_for_a_dict_is_not_a_copy():
+    def answer(K, y, gamma):
+        old = {"gamma": gamma}
+        new = old
+        new["gamma"] = y[0]
+        return new["gamma"] * old["gamma"]
+
+    judge = Matches(lambda K, y, gamma: y[0] * gamma, lambda: CASES, "")
+    assert "second name for a dict" in told(answer, judge=judge)
+
+
+def test_two_known_mistakes_are_not_read_from_yes_and_no():
+    def model(K, y, gamma, turn=np.positive, limit=0):
+        return bool(turn(y[0]) > limit)
+
+    cases = [(None, np.array([each]), 1.0) for each in (-2, -0.5, 0.5, 2)]
+    mistakes = [
+        Mistake("turned", "Turned.", partial(model, turn=np.negative)),
+        Mistake("limit", "Another limit.", partial(model, limit=1)),
+    ]
+    exercise = exercise_with(Matches(model, lambda: cases, ""), mistakes)
+    verdict = exercise.grade(lambda K, y, gamma: bool(y[0] ** 3 < -5))
+    assert verdict.status == "wrong" and "Turned." not in verdict.message

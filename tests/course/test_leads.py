@@ -70,6 +70,31 @@ def test_another_method_is_not_called_wrong_for_being_another():
     assert "`scaled = " in message and "`weights = " in message
 
 
+def test_a_change_that_only_makes_up_for_a_slip_names_the_other_place():
+    def answer(K, y, gamma):
+        system = gamma * K + np.eye(len(y))
+        weights = np.linalg.solve(system, y / gamma)
+        return K @ weights
+
+    message, other_line = told(answer), answer.__code__.co_firstlineno + 1
+    assert "look at `y / gamma`" in message
+    assert f"only makes up for a slip in line {other_line}." in message
+
+
+def test_the_first_of_two_distant_slips_is_shown_as_only_one():
+    def answer(K, y, gamma):
+        system = K + np.eye(len(y)) * np.tanh(gamma) ** 3
+        weights = np.linalg.solve(system, y)
+        first = weights.sum() * np.cos(K)
+        second = first @ np.tanh(weights)
+        third = np.sin(second) / 50
+        fourth = third * np.exp(-(third**2))
+        return K @ weights + fourth
+
+    message = told(answer)
+    assert "`system = " in message and "There may be another slip as well." in message
+
+
 def test_check_compares_with_the_solution_notebook(capsys):
     slip = edit("np.outer(y, y)", "np.cos(np.add.outer(y, y))")
     check("02.1", answer_in("solutions", checks.find("02.1"), slip))

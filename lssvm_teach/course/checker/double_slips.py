@@ -15,7 +15,8 @@ from lssvm_teach.course.checker.imitations import together
 from lssvm_teach.course.checker.values import as_floats
 
 TWO_KNOWN = "It fits two known mistakes together."
-NEAR_KNOWN = "It is near to a known mistake:"
+SECOND = "The second:"
+NEAR_KNOWN = "It may hold a known mistake and one more slip."
 _SECONDS = 1.0  # for trying pairs of mistakes
 _PRAISE = re.compile(r"\b(is|are) right\b|\b(has|have|find|hold) the right")
 _LETTERS = {"α": "alpha", "β": "beta", "θ": "theta"}
@@ -35,6 +36,11 @@ def is_constant(got: list[Parts], part: str) -> bool:
     return all(each is not None and each.size > 1 and np.ptp(each) < 1e-9 for each in arrays[1:])
 
 
+def is_yes_or_no(got: list[Parts]) -> bool:
+    """Whether every result is True or False. Some pair of mistakes then fits by chance."""
+    return all(isinstance(value, bool | np.bool_) for each in got for value in each.values())
+
+
 def two_known(mistakes: Iterable[Mistake], behaves_like: Callable[[Any], bool]) -> Iterator[str]:
     """If several pairs fit, only the mistakes that are in all of them are told."""
     end, fitting = time.thread_time() + _SECONDS, []
@@ -45,7 +51,7 @@ def two_known(mistakes: Iterable[Mistake], behaves_like: Callable[[Any], bool]) 
             fitting.append(pair)
     certain = [each for each in next(iter(fitting), ()) if all(each in pair for pair in fitting)]
     if messages := [mistake.message for mistake in certain if not praises(mistake)]:
-        order = ("The first:", "The second:") if len(messages) == 2 else ("One of them:",)
+        order = ("The first:", SECOND) if len(messages) == 2 else ("One of them:",)
         told = (f"{label} {message}" for label, message in zip(order, messages))
         yield "\n".join([TWO_KNOWN, *told])
 
@@ -60,6 +66,6 @@ def known_and_related(
         if words := comparison.relations(got, outcomes, cases, strict=True).get(part):
             words = words.replace("the right", "that mistake's")
             yield (
-                f"{NEAR_KNOWN} {part.replace('Your', 'your')} {words}. "
-                f"With that mistake alone, you would read: “{mistake.message}”"
+                f"{NEAR_KNOWN}\nThe known mistake: “{mistake.message}”\n"
+                f"What is left: {part.replace('Your', 'your')} {words}."
             )

@@ -51,6 +51,10 @@ class Edit:
         """Whether it is the sort of edit that can make up for a slip in another line."""
         return not self.why and self.rank >= Rank.ADJUST
 
+    def changes_the_formula(self) -> bool:
+        """Whether it gives other mathematics, which a second edit could turn back."""
+        return not self.why or self.why in (_PRODUCTS, _OUTER, _COLUMN, _AXIS, _ALONG, _DIAGONAL)
+
     def undoes_a_trap(self) -> bool:
         """Brackets do not count: they can be moved in so many ways that some work by chance."""
         return bool(self.why) and self.why != _BRACKETS
@@ -70,6 +74,8 @@ _INTEGERS = "An array keeps its type. One of integers, booleans or text cannot h
 _MASKS = "`and`, `or` and `not` take single values. `&`, `|` and `~` work entry by entry."
 _DIAGONAL = "A number or a vector that is added to a matrix reaches more than its diagonal."
 _PAIRS = "Two arrays of indices are taken in pairs, so they give single entries and not a block."
+_WHOLE_COLUMNS = "`:` beside an array of indices selects whole columns, and not one entry per row."
+_BY_ROWS = "NumPy reads and fills an array row by row, unless it is given `order='F'`."
 _BRACKETS = "Python does `**` first, then `*`, `/` and `@` from left to right, then `+` and `-`."
 
 _OPERATORS: dict[type, dict[type, str]] = {
@@ -206,6 +212,8 @@ def _of_call(node: ast.Call, kinds: Kinds) -> Iterator[Option]:
         additions += [("keepdims", "True", _COLUMN)]
     if name in ("std", "var"):
         additions += [("ddof", "1", "")]
+    if name in ("reshape", "ravel", "flatten"):
+        additions += [("order", "'F'", _BY_ROWS)]
     if name == "sorted":
         additions += [("reverse", "True", "")]
     for keyword, value, why in additions:
@@ -318,6 +326,9 @@ def _of_index(node: ast.Subscript, a: ast.expr, index: Any, kinds: Kinds) -> Ite
     match index:
         case ast.Tuple([i, j]) if "vector" in kinds[i] & kinds[j]:
             yield but(node, slice=fill("_np_.ix_(i, j)", i=i, j=j)), Rank.SWAP, _PAIRS
+        case ast.Tuple([ast.Slice(None, None, None), j]) if {"vector", "integer"} <= kinds[j]:
+            pairs = fill("(_np_.arange(len(a)), j)", a=a, j=j)
+            yield but(node, slice=pairs), Rank.SWAP, _WHOLE_COLUMNS
         case ast.Slice():
             for other in ("a[1:]", "a[:-1]"):
                 yield but(node, slice=fill(other).slice), Rank.RESHAPE, ""
@@ -338,7 +349,7 @@ def _wrappers(site: Site, kind: set[str]) -> Iterator[tuple[str, Rank, str]]:
     if "list" in kind and isinstance(site.parent, ast.For):
         yield "list(a)", Rank.SWAP, "A loop loses its place in a list that changes meanwhile."
     elif "list" in kind and not isinstance(site.get(), ast.List):  # `[x] * n` repeats on purpose
-        yield "_np_.array(a)", Rank.RESHAPE, "A list does not do arithmetic as an array does."
+        yield "_np_.asarray(a)", Rank.RESHAPE, "A list does not do arithmetic as an array does."
     if "iterator" in kind:
         yield "list(a)", Rank.SWAP, "An iterator gives its items once, and is then empty."
     if "tuple of one" in kind:
@@ -352,10 +363,12 @@ def _wrappers(site: Site, kind: set[str]) -> Iterator[tuple[str, Rank, str]]:
         yield "a[0]", Rank.RESHAPE, ""
         yield from ((each, Rank.ADJUST, "") for each in ("a[::-1]", "a[1:]", "a.max()", "a.mean()"))
         yield "_np_.sort(a)", Rank.ADJUST, ""
-        if "integer" in kind:
+        if "integer" in kind and (site.field == "slice" or isinstance(site.parent, ast.Tuple)):
             yield "a.astype(bool)", Rank.RESHAPE, "As an index, 0 and 1 are positions, not a mask."
         if "fraction" not in kind:  # labels, perhaps
             yield from ((each, Rank.ADJUST, "") for each in ("2 * a - 1", "a == 1"))
+    if kind & {"dict", "list"} and isinstance(site.parent, ast.Assign):
+        yield "a.copy()", Rank.RESHAPE, "A second name for a dict or a list is not a copy."
     if kind & {"vector", "matrix"}:
         yield "a.copy()", Rank.RESHAPE, "A second name for an array, or a slice, is not a copy."
         if "integer" in kind:

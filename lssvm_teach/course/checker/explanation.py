@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from lssvm_teach.course.checker.double_slips import NEAR_KNOWN
+from lssvm_teach.course.checker.double_slips import NEAR_KNOWN, SECOND, TWO_KNOWN
 from lssvm_teach.course.checker.exercise import STOPPED, Exercise, Mistake, Solution, Verdict
 from lssvm_teach.course.checker.isolation import in_a_copy
 from lssvm_teach.course.checker.repair import MOST_SECONDS, Findings, investigate
@@ -23,11 +23,15 @@ def explained(
     message = verdict.message
     if found.repair:  # a change that passes is better evidence than a likeness of results
         message = message.partition(" As a reminder: ")[0].partition(f" {NEAR_KNOWN}")[0]
+    if found.is_one_slip:
+        message = message.partition(f" {TWO_KNOWN}")[0]
+    elif SECOND in message:  # both slips are named, and a list of lines would add right ones
+        found.places = ""
     if known and known.imitation and meaning and (found.repair or found.places):
         message = STOPPED  # only an error message suggested that mistake
     elif known and (found.repair or found.traps):
         message = _without_guesses(known)
-    paragraphs = [message, meaning, found.repair, *found.traps, found.places, *found.clues]
+    paragraphs = [message, meaning, *found.traps, found.repair, found.places, *found.clues]
     return replace(verdict, message="\n".join(filter(None, paragraphs)))
 
 

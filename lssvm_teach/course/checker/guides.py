@@ -106,8 +106,8 @@ class _ByValues:
         parts = frozenset(filter(is_right, right))
         for mistake in self.mistakes:
             if behaves_like(mistake.imitation):
-                return Score(KNOWN + _nearness(got, right), mistake, parts)
-        return Score(_nearness(got, right), None, parts)
+                return Score(KNOWN + nearness(got, right), mistake, parts)
+        return Score(nearness(got, right), None, parts)
 
 
 def _progress(error: Any) -> float:
@@ -124,7 +124,10 @@ def _progress(error: Any) -> float:
     return -1 - 1 / (1 + (line or 0) + (column or 0) / 200)
 
 
-def _nearness(got: Parts, right: Parts) -> float:
+def nearness(got: Outcome, right: Parts) -> float:
+    """How like the right result an outcome is, from 0 to 5."""
+    if isinstance(got, Exception):
+        return 0
     return float(np.mean([_likeness(got.get(name), right[name]) for name in right]))
 
 

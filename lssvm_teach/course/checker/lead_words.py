@@ -4,12 +4,11 @@ import ast
 from typing import Any
 
 from lssvm_teach.course.checker.comparison import listed
-from lssvm_teach.course.checker.leads import Cure, Lead
+from lssvm_teach.course.checker.leads import MOST_LINES, Cure, Lead
 from lssvm_teach.course.checker.program import Program
 from lssvm_teach.course.checker.steps import line_of
 from lssvm_teach.course.checker.values import show
 
-_MOST_LINES = 4  # a longer list would save the learner no work
 _COMPARED = "The values inside your code were compared with the worked solution's."
 
 
@@ -18,15 +17,16 @@ def lead_in_words(program: Program, lead: Lead, edited: list[ast.AST]) -> str:
     places: list[Any] = [*lead.statements, *edited]
     places.sort(key=lambda each: each.lineno)
     lines = list(dict.fromkeys(line_of(program, each) for each in places))
-    if len(lines) > _MOST_LINES:
+    if len(lines) > MOST_LINES:
         return ""
     inputs = ", ".join(f"`{name}` (line {line})" for name, line in lead.variables.items())
+    more = [] if lead.is_whole else ["There may be another slip as well."]
     if len(lines) == 1:
         where = f"Look at {lines[0]}" + f", and at what it uses: {inputs}" * bool(inputs)
-        return f"{_COMPARED} {where}. {_both_values(lead.cure)}".strip()
+        return " ".join([f"{_COMPARED} {where}.", *more, _both_values(lead.cure)]).strip()
     where = f"{_COMPARED} Look at these lines. Some of them may be right."
     used = [f"Then look at what they use: {inputs}."] if inputs else []
-    return "\n".join([where, *(f"• {line}" for line in lines), *used])
+    return "\n".join([where, *(f"• {line}" for line in lines), *used, *more])
 
 
 def _both_values(cure: Cure | None) -> str:

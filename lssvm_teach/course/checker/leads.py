@@ -16,14 +16,16 @@ from typing import Any
 import numpy as np
 
 from lssvm_teach.course.checker.comparison import smallest
+from lssvm_teach.course.checker.guides import nearness
 from lssvm_teach.course.checker.matching import Matches, Outcome
 from lssvm_teach.course.checker.milestones import Milestones, stand_in
-from lssvm_teach.course.checker.origins import Origins, is_bookkeeping
+from lssvm_teach.course.checker.origins import Origins
 from lssvm_teach.course.checker.program import Program, TooLong
 from lssvm_teach.course.checker.traces import Graft, Trace, Tracer, fingerprint, has_fractions
 from lssvm_teach.course.checker.values import agree, fractions_in
 
 LEAD_SECONDS = 1.5
+MOST_LINES = 4  # a longer list would save the learner no work
 _MOST_CASES = 6
 _RUN_SECONDS = 0.2
 
@@ -47,15 +49,27 @@ class Lead:
     statements: Code
     variables: dict[str, int]  # their inputs that the solution also computes, with their lines
     cure: Cure | None = None
+    is_whole: bool = True  # whether these statements account for all that is wrong
+
+    @property
+    def lines(self) -> set[int]:
+        code: Any = (each for statement in self.statements for each in ast.walk(statement))
+        return {each.lineno for each in code if hasattr(each, "lineno")}
+
+    @property
+    def first_lines(self) -> set[int]:
+        return {getattr(statement, "lineno", 0) for statement in self.statements}
 
 
 def find_lead(program: Program, judge: Matches, solution: Any) -> Lead | None:
-    """The lead with the fewest statements that is found within `LEAD_SECONDS`."""
+    """The narrowest lead that is found within `LEAD_SECONDS`. A whole one is preferred."""
     leads: list[Lead] = []
     with suppress(TooLong):
         for lead in _Comparison(program, judge, solution).leads():
             leads.append(lead)  # one at a time, as the time may run out
-    return min(leads, key=lambda each: len(each.statements), default=None)
+    narrow = [each for each in leads if 0 < len(each.statements) <= MOST_LINES]
+    best = [each for each in narrow if each.is_whole] or narrow or leads
+    return min(best, key=lambda each: len(each.statements), default=None)
 
 
 class _Comparison:
@@ -65,7 +79,7 @@ class _Comparison:
         cases = judge.cases()
         self.expected: list[Any] = [judge.outcome(judge.reference, case) for case in cases]
         self.tracer = Tracer(program, judge, cases)
-        outcomes = self.tracer.run(range(len(cases)), record=False)[1]
+        outcomes = self.outcomes = self.tracer.run(range(len(cases)), record=False)[1]
         failed = [case for case in outcomes if self._wrong_parts({case: outcomes[case]})]
         self.wrong_parts = self._wrong_parts(outcomes)
         # A whole number, such as an index, can become right by chance.
@@ -110,6 +124,19 @@ class _Comparison:
                 right = (self.right | gained) - {last}
                 before = self.origins.behind(first, self.right)
                 yield self._lead(before | self.origins.behind(last, right) | after, right - before)
+                if self._comes_nearer_by(graft):
+                    yield replace(self._lead(before, self.right), is_whole=False)
+
+    def _comes_nearer_by(self, graft: Graft) -> bool:
+        """Mending a slip helps in most cases. A value from another method mostly does harm."""
+        grafted = self._run(self.cases, graft, record=False)[1]
+        gains = [
+            nearness(grafted[case], self.expected[case])
+            - nearness(self.outcomes[case], self.expected[case])
+            for case in self.cases
+        ]
+        better, worse = np.sum(np.greater(gains, 1e-9)), np.sum(np.less(gains, -1e-9))
+        return bool(better > max(1, 2 * worse))
 
     def _not_cleared_by(self, cure: Graft) -> Code:
         """Later lines that change, and still reach no milestone. The cure may make up for them."""
@@ -128,15 +155,17 @@ class _Comparison:
             each for each in code - right if isinstance(each, ast.stmt) or each in self.trace
         )
         statements = {self.origins.statement(each) for each in doubted}
-        statements = {each for each in statements if not is_bookkeeping(each)}
+        statements = {each for each in statements if not self.origins.is_bookkeeping(each)}
         variables = {
             name.id: writer.lineno
             for name in code & self.right
             if isinstance(name, ast.Name) and self.origins.statement(name) in statements
             for writer in list(self.origins.writers(name))[:1]
             if writer not in statements and not isinstance(writer, ast.For)
+            if not self.origins.is_bookkeeping(writer)
         }
-        return Lead(statements, dict(sorted(variables.items(), key=lambda each: each[1])))
+        by_line = sorted(variables.items(), key=lambda each: (each[1], each[0]))
+        return Lead(statements, dict(by_line))
 
     def _reaching(self, trace: Trace, but_not: Collection[int]) -> Code:
         reached = {node: self.milestones.reached_by(history) for node, history in trace.items()}

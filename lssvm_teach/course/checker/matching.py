@@ -226,7 +226,9 @@ class Matches:
             yield comparison.listed([name for name in wrong if name not in related], "not right")
         if not fault and is_complete:
             yield comparison.listed([name for name in expected[0] if name not in wrong], "right")
-        if not is_complete or any(double_slips.is_constant(got, name) for name in wrong):
+        if not is_complete or double_slips.is_yes_or_no(got):
+            return
+        if any(double_slips.is_constant(got, name) for name in wrong):
             return
 
         def behaves_like(imitation: Any) -> bool:

@@ -14,6 +14,7 @@ from lssvm_teach.course.checker.traces import (
     Visits,
     fingerprint,
 )
+from lssvm_teach.course.checker.values import agree
 
 
 class Milestones:
@@ -66,12 +67,20 @@ def stand_in(mine: History, other: History) -> dict[int, list[Any]]:
         return {}
     pairs = [(mine[case], other[case]) for case in mine]
     if all(a.is_numeric and b.is_numeric and len(a.entries) == len(b.entries) for a, b in pairs):
+        if all(_is_only_arranged_later(a, b) for a, b in pairs):
+            return {}
         return {case: _cut(other[case], mine[case].values) for case in mine}
     if not all(_axes(a.values[0]) == _axes(b.values[0]) for a, b in pairs):
         return {}
     if all(len(a.values) == len(b.values) for a, b in pairs):
         return {case: visits.values for case, visits in other.items()}
     return {}
+
+
+def _is_only_arranged_later(mine: Visits, other: Visits) -> bool:
+    """The same entries in other pieces. Their order is not wrong until they are put together."""
+    is_cut_otherwise = np.shape(mine.values[0]) != np.shape(other.values[0])
+    return is_cut_otherwise and agree(np.sort(mine.entries), np.sort(other.entries))
 
 
 def _axes(value: Any) -> int | type:

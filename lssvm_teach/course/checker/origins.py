@@ -8,17 +8,13 @@ from lssvm_teach.course.checker.program import Program, is_tick
 
 _SIZE = r"(len\(\w+\)|\w+\.shape(\[\d\])?|\w+\.size)"
 _NAMES = r"\(?\w+(, \w+)*\)?"
+_SHAPE = rf"\(?({_SIZE}|\w+)(, ({_SIZE}|\w+))*\)?"
 # Statements that compute nothing: they read a size, make room, or pass on what they are given.
 _BOOKKEEPING = re.compile(
-    rf"{_NAMES} = ({_SIZE}|\[\]|\{{\}}|np\.(zeros|empty)\(({_SIZE}|{_NAMES})\))"
+    rf"{_NAMES} = ({_SIZE}|\[\]|\{{\}}|set\(\)|np\.(zeros|empty)\({_SHAPE}\))"
     rf"|for .* in (range\(({_SIZE}|\w+)\)|(enumerate|zip)?{_NAMES}):"
     rf"|return (np\.array)?{_NAMES}|\w+\.append\(\w+\)"
 )
-
-
-def is_bookkeeping(statement: ast.AST) -> bool:
-    first_line = ast.unparse(statement).partition("\n")[0]
-    return isinstance(statement, ast.FunctionDef) or bool(_BOOKKEEPING.fullmatch(first_line))
 
 
 class Origins:
@@ -30,6 +26,14 @@ class Origins:
         self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
         self.statements = [node for node in nodes if isinstance(node, ast.stmt)]
         self.statements.sort(key=lambda each: -each.lineno)
+
+    def is_bookkeeping(self, statement: ast.AST) -> bool:
+        match statement:
+            case ast.Assign([ast.Name(name)], ast.Constant(0)):  # where a sum starts
+                sums = (each for each in self.statements if isinstance(each, ast.AugAssign))
+                return any(name in _written_by(each) for each in sums)
+        first_line = ast.unparse(statement).partition("\n")[0]
+        return isinstance(statement, ast.FunctionDef) or bool(_BOOKKEEPING.fullmatch(first_line))
 
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:

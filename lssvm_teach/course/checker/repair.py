@@ -46,6 +46,7 @@ class Findings:
     traps: list[str] = field(default_factory=list)  # what NumPy or Python silently did
     places: str = ""  # the lines to look at, if there is no such edit to tell
     clues: list[str] = field(default_factory=list)  # what else was seen, if no copy passed
+    is_one_slip: bool = False  # whether a single edit was enough
 
 
 def investigate(answer: Any, exercise: Exercise, solution: Solution | None, mend: bool) -> Findings:
@@ -80,23 +81,29 @@ class _Search:
         if start.nearness in (PASSES, _FAILED.nearness):
             return Findings()  # the copy does not behave like the original, so it shows nothing
         kinds = self._watch()
-        traps = list(dict.fromkeys(silent_traps(self.program, kinds)))
+        trap_lines = dict(silent_traps(self.program, kinds))
+        traps = list(trap_lines)
         steps = [step for step in all_steps(self.program, kinds) if mend or step[0].undoes_a_trap()]
         tried: Tried = []
         cures = self._cures(steps, SECONDS / 2, tried)
         if cures and cures[0][0].undoes_a_trap():
-            return Findings(self._either(cures))
-        lead = self._lead() if mend and not traps else None
+            return Findings(self._either(cures), is_one_slip=True)
+        lead = self._lead() if mend else None
+        if cures and lead and not lead.is_whole:  # one edit mends it, so no slip is left over
+            lead = None
         if cures and not cures[0][0].may_be_a_trick() and _agree(cures, lead):
             # An edit with no reason may only go around a trap, so then both are told.
-            return Findings(self._either(cures), traps=traps)
+            repair = f"{self._either(cures)} {_or_else(cures, lead)}".strip()
+            return Findings(repair, traps, is_one_slip=True)
         unused = " or ".join(f"`{each}`" for each in unused_names(self.program))
         clues = [f"Your code never uses {unused}."] if unused and not cures else []
         if traps or not mend:
-            return Findings(traps=traps, clues=clues)
-        is_narrow = lead is not None and len(lead.statements) == 1 and start.nearness >= 0
+            is_elsewhere = lead and lead.lines.isdisjoint(trap_lines.values())  # a harmless trap?
+            places = self._places(lead, [], changes=0) if is_elsewhere else ""
+            return Findings(traps=traps, places=places, clues=clues)
+        is_narrow = lead and lead.is_whole and len(lead.statements) == 1 and start.nearness >= 0
         passing = cures[:1] or ([] if is_narrow else self._pair(start, tried))
-        if passing and (explained := self._traps_in(passing)):
+        if len(passing) == 2 and (explained := self._traps_in(passing, start)):
             return Findings(repair=f"{PASSES_AFTER} two small changes. {explained}")
         edited = [step[0].old for step in cures or passing]
         return Findings(places=self._places(lead, edited, changes=len(passing)), clues=clues)
@@ -129,9 +136,10 @@ class _Search:
         tried.sort(key=lambda each: -round(each[1].nearness, 6))
         better = [each for each in tried if each[1].nearness > start.nearness + 1e-9]
         for number, (first, score) in enumerate(self._starts(better, tried)):
-            is_borne_out = bool(score.mistake or score.right_parts > start.right_parts)
             second = self._second(first, Rank.EXTEND if number == 0 else Rank.ADJUST)
-            if second and (is_borne_out or not (first[0].adds() and second[0].adds())):
+            if second and (
+                _is_borne_out(score, start) or not (first[0].adds() and second[0].adds())
+            ):
                 return [first, second]
         return []
 
@@ -199,9 +207,10 @@ class _Search:
         places = ", or in ".join(line_of(self.program, step[0].old) for step in cures[:3])
         return f"{PASSES_AFTER} one small change, either in {places}."
 
-    def _traps_in(self, steps: list[Step]) -> str:
+    def _traps_in(self, steps: list[Step], start: Score) -> str:
         """The steps that undo a trap, in words, and the line of any other. Empty if none does."""
-        if not any(step[0].undoes_a_trap() for step in steps):
+        traps = [step for step in steps if step[0].undoes_a_trap()]
+        if not traps or (len(traps) == 1 and not self._helps_alone(traps[0], start)):
             return ""
         first, second = steps
         sentences = [self._told(first, explain=True)]
@@ -209,20 +218,36 @@ class _Search:
             sentences.append(self._told(second, explain=second[0].why != first[0].why))
         return " ".join(sentences if first[0].undoes_a_trap() else reversed(sentences))
 
+    def _helps_alone(self, trap: Step, start: Score) -> bool:
+        """Two changes to a formula can cancel, so one is told only if it is seen to do good."""
+        if not trap[0].changes_the_formula():
+            return True
+        with applied(trap):
+            score = self._score()
+        return _is_borne_out(score, start) or start.nearness < min(0, score.nearness)
+
     def _told(self, step: Step, explain: bool) -> str:
         if step[0].undoes_a_trap():
             return in_words(self.program, step, explain)
-        return f"Another change is needed in line {step[0].old.lineno}."
+        return f"The other change is in line {step[0].old.lineno}, though its slip may be earlier."
+
+
+def _is_borne_out(score: Score, start: Score) -> bool:
+    return bool(score.mistake or score.right_parts > start.right_parts)
 
 
 def _agree(cures: list[Step], lead: Lead | None) -> bool:
     """Whether the comparison of values leaves room for a slip where a cure is."""
     if lead is None:
         return True
-    lines = {
-        each.lineno
-        for line in lead.statements
-        for each in ast.walk(line)
-        if hasattr(each, "lineno")
-    }
-    return any(step[0].old.lineno in lines | {*lead.variables.values()} for step in cures)
+    return any(step[0].old.lineno in {*lead.lines, *lead.variables.values()} for step in cures)
+
+
+def _or_else(cures: list[Step], lead: Lead | None) -> str:
+    """Where else the slip can be, as an edit with no reason may only make up for it."""
+    edited = {edit.old.lineno for step in cures for edit in step}
+    others = sorted(lead.first_lines - edited) if lead else []
+    if cures[0][0].why or (lead and not others):
+        return ""
+    place = f"line {' or '.join(map(str, others))}" if 0 < len(others) < 4 else "another line"
+    return f"If nothing is wrong there, the change only makes up for a slip in {place}."

@@ -13,13 +13,13 @@ _START = re.compile(r"0(\.0)?|-1(\.0)?|.*inf.*")
 _SIZE = re.compile(r"len\(|shape|size")
 
 
-def silent_traps(program: Program, kinds: Kinds) -> Iterator[str]:
-    """What NumPy or Python was seen to do, with no error, that a learner seldom wants."""
+def silent_traps(program: Program, kinds: Kinds) -> Iterator[tuple[str, int]]:
+    """What NumPy or Python silently did that a learner seldom wants, and in which line."""
     node: Any
     for node in (node for tree in program.trees for node in ast.walk(tree)):
         words = _in_storing(node, kinds) or _in_arrays(node, kinds) or _in_lists(node, kinds)
         if words := words or _in_the_flow(node, program):
-            yield f"In line {node.lineno}, {words}"
+            yield f"In line {node.lineno}, {words}", node.lineno
 
 
 def _code(node: ast.AST) -> str:
@@ -28,8 +28,8 @@ def _code(node: ast.AST) -> str:
 
 def _in_storing(node: ast.AST, kinds: Kinds) -> str:
     match node:
-        case ast.Subscript(ast.Subscript(_, index) as chosen, _, ast.Store()) if (
-            kinds[index] & _ARRAYS
+        case ast.Subscript(ast.Subscript(_, index) as chosen, _, ast.Store()) if any(
+            kinds[each] & _ARRAYS for each in _items(index)
         ):
             return (
                 f"{_code(chosen)} is a copy, because its index is an array. What you store in it "
@@ -83,6 +83,12 @@ def _in_arrays(node: ast.AST, kinds: Kinds) -> str:
             )
         case ast.BinOp(a, ast.MatMult(), b) if "mask" in kinds[a] & kinds[b]:
             return "both sides of `@` hold True and False, so the result does too. It is no count."
+        case ast.BinOp(a, ast.Add(), b) if _is_a_mask(kinds[a]) and _is_a_mask(kinds[b]):
+            return "both sides of `+` hold True and False, so it means “or”. It never gives 2."
+        case ast.Call(ast.Attribute(owner, "argsort" | "argmax" | "argmin" as name), given) if any(
+            "NaN" in kinds[each] for each in [owner, *given]
+        ):
+            return f"`{name}` is given NaN, and does not skip it."
         case ast.BinOp(a, ast.Mult() | ast.Sub() | ast.Add(), b):
             for side, other in [(a, b), (b, a)]:
                 is_turned = getattr(side, "attr", "") == "T" and "vector" in kinds[side]
@@ -92,6 +98,10 @@ def _in_arrays(node: ast.AST, kinds: Kinds) -> str:
                         "one axis."
                     )
     return ""
+
+
+def _is_a_mask(kind: set[str]) -> bool:
+    return "mask" in kind and "number" not in kind
 
 
 def _in_lists(node: ast.AST, kinds: Kinds) -> str:

@@ -67,6 +67,8 @@ _MEANINGS = {
     "StopIteration": "`next` found nothing: for this input, no item is left or meets the "
     "condition.",
     "np\\.bincount": "`np.bincount` takes only a vector of integers from zero upwards.",
+    "unhashable type": "A key of a dict, or an item of a set, must be a value that cannot change, "
+    "such as a number or a tuple. A dict also cannot be sliced.",
     "list.remove": "`remove(x)` looks for the value x in a list. `pop(i)` removes by position.",
     "Singular matrix": "The matrix has no inverse: one of its rows is zero, or is a combination of "
     "the others.",

@@ -52,6 +52,8 @@ def _kinds_of(value: Any) -> set[str]:
     kinds = {("number", "vector", "matrix")[min(array.ndim, 2)], content}
     if array.dtype.kind == "f" and np.any(array != np.trunc(array)):
         kinds.add("fraction")
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        kinds.add("NaN")
     if {"vector", "integer"} <= kinds and len(np.unique(array)) < len(array):
         kinds.add("repeats")
     return kinds
