@@ -40,9 +40,11 @@ def test_a_near_miss_is_wrong_and_is_not_taken_for_a_known_mistake(exercise, old
         ),
         ("04.1", "min(0, C * y_j), max(0, C * y_j)", "(-C, 0) if beta_j < 0 else (0, C)"),
         ("04.3", "np.where(can_rise, r, -np.inf)", "r"),
+        ("04.3", "np.where(can_rise, r,", "np.where(y * alpha < C, r,"),
         ("04.4", "r[i] + r[j]", "r[i] - r[j]"),
         ("05.2", "1 - 0.001", "1 - 0.01"),
         ("05.2", "model.classes_[1]", "y[1]"),
+        ("05.2", "y == model.classes_[1]", "y >= np.median(y)"),
     ],
 )
 def test_a_slip_that_most_inputs_hide_does_not_pass(exercise_id, old, new):

@@ -297,7 +297,8 @@ def _pair_masked_by_zeros(*state: Any) -> tuple[int, int]:
 def _states() -> list[State]:
     x = np.array([1.0, 2.0, 4.0])
     tiny = (np.outer(x, x), np.array([1, -1, 1]), np.array([1.0, 1.0, 0.0]), 1.0)
-    states = [tiny, *map(_state, range(16))]
+    # In state 20, a negative point with α = 0 has the largest residual, and cannot rise.
+    states = [tiny, *map(_state, [*range(16), 20])]
     # With the labels reversed, what blocked a point from falling blocks it from rising.
     return [*states, *((K, -y, alpha, C) for K, y, alpha, C in states)]
 

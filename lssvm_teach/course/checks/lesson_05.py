@@ -38,6 +38,7 @@ def _labels() -> list[tuple[Array]]:
         (np.array([3, 8, 8, 3]),),
         (shuffled(np.repeat([0, 1, 2], [2, 5, 11])),),
         (shuffled(np.repeat(["ash", "elm", "fir", "oak"], [9, 30, 14, 4])),),
+        (shuffled(np.repeat([2, 4, 6], [5, 17, 6])),),  # the two rarest are nearly balanced
     ]
 
 
@@ -110,7 +111,8 @@ def _fitted() -> list[tuple[NuSVC, Array, Array]]:
         X, which = make_moons(n, noise=0.3, random_state=1)
         y = np.array(labels)[which]
         cases.append((NuSVC(nu=nu, gamma=1, tol=1e-5).fit(X, y), X, y))
-    return cases
+    X, y = make_moons((36, 21), noise=0.3, random_state=1)
+    return [*cases, (NuSVC(nu=0.5, gamma=1, tol=1e-5).fit(X, y), X, y)]
 
 
 bounds = Exercise(

@@ -238,9 +238,9 @@ choose_nu = Exercise(
     mistakes=[
         Mistake(
             "trusts_nu",
-            "Your choice is always the largest ν that is itself within the limit. But ν is close "
-            "to the rate on rows that the model was fitted to. Only held-out rows show how often "
-            "a new normal row is flagged.",
+            "On these tests, you choose the largest ν that is itself within the limit. But ν is "
+            "close to the rate on rows that the model was fitted to. Only held-out rows show how "
+            "often a new normal row is flagged.",
             lambda X, held, gamma_sk, nus, limit: max(nu for nu in nus if nu <= limit),
         ),
         Mistake(
