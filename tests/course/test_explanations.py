@@ -388,6 +388,32 @@ def stored_in_a_copy(K, y, gamma):
     return K @ y
 
 
+def after_the_loop(K, y, gamma):
+    result = np.cos(y)
+    for i in range(len(y)):  # noqa: B007
+        result = np.cos(result)
+    result[i] = gamma
+    return result
+
+
+def loop_variable(K, y, gamma):
+    for row in K:
+        row = row + 1 / gamma
+    return np.cos(K @ y)
+
+
+def no_copy(K, y, gamma):
+    new = np.cos(y)
+    old = new
+    new[:] = np.sin(K @ y)
+    return new - old
+
+
+def shared_default(K, y, gamma, seen=[]):  # noqa: B006
+    seen.append(gamma)
+    return np.cos(y) * len(seen)
+
+
 def stored_nowhere(K, y, gamma):
     y / gamma
     return np.cos(K @ y)
@@ -404,6 +430,10 @@ def stored_nowhere(K, y, gamma):
         (lambda K, y, gamma: y * np.argmax(np.r_[y, np.nan]), "`argmax` is given NaN"),
         (stored_in_a_copy, "is a copy, because its index is an array"),
         (repeated_index, "changes that entry only once"),
+        (after_the_loop, "`i` has only its last value"),
+        (loop_variable, "`row` gets a new value, but"),
+        (no_copy, "`old` is not a copy of `new`"),
+        (shared_default, "the default of `seen` is made only once"),
         (two_names, "two names for one array"),
         (equals_plus, "`=+` replaces the old value"),
         (stored_nowhere, "stores it nowhere"),
@@ -512,3 +542,18 @@ def test_two_known_mistakes_are_not_read_from_yes_and_no():
     exercise = exercise_with(Matches(model, lambda: cases, ""), mistakes)
     verdict = exercise.grade(lambda K, y, gamma: bool(y[0] ** 3 < -5))
     assert verdict.status == "wrong" and "Turned." not in verdict.message
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux runs the search in a copy.")
+def test_a_trap_is_still_told_if_an_edit_ends_the_search(monkeypatch):
+    monkeypatch.setattr(repair, "all_steps", lambda *_: os._exit(1))
+    assert "two names for one array" in told(two_names)
+
+
+def test_every_place_for_a_second_change_is_given():
+    def answer(K, y, gamma):
+        ridge = np.eye(len(y)) / -gamma
+        return (K + ridge) @ (2 * y // 2)
+
+    first = answer.__code__.co_firstlineno + 1
+    assert f"second change can be made in line {first} or {first + 1}, but" in told(answer)

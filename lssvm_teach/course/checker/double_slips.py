@@ -14,7 +14,7 @@ from lssvm_teach.course.checker.exercise import Mistake
 from lssvm_teach.course.checker.imitations import together
 from lssvm_teach.course.checker.values import as_floats
 
-TWO_KNOWN = "It fits two known mistakes together."
+TWO_KNOWN = "It fits two known mistakes together. Each is described as it would be alone."
 SECOND = "The second:"
 NEAR_KNOWN = "It may hold a known mistake and one more slip."
 _SECONDS = 1.0  # for trying pairs of mistakes

@@ -344,11 +344,16 @@ def _of_index(node: ast.Subscript, a: ast.expr, index: Any, kinds: Kinds) -> Ite
         yield a, Rank.REMOVE, ""
 
 
+def _is_written_as_a_list(node: ast.expr) -> bool:
+    """Such as `[x]` or `[x] * n`, which repeats on purpose."""
+    return isinstance(node, ast.List) or isinstance(getattr(node, "left", None), ast.List)
+
+
 def _wrappers(site: Site, kind: set[str]) -> Iterator[tuple[str, Rank, str]]:
     """What may be missing around a value `a` of this kind."""
     if "list" in kind and isinstance(site.parent, ast.For):
         yield "list(a)", Rank.SWAP, "A loop loses its place in a list that changes meanwhile."
-    elif "list" in kind and not isinstance(site.get(), ast.List):  # `[x] * n` repeats on purpose
+    elif "list" in kind and not _is_written_as_a_list(site.get()):
         yield "_np_.asarray(a)", Rank.RESHAPE, "A list does not do arithmetic as an array does."
     if "iterator" in kind:
         yield "list(a)", Rank.SWAP, "An iterator gives its items once, and is then empty."

@@ -7,7 +7,7 @@ from typing import Any
 from lssvm_teach.course.checker.double_slips import NEAR_KNOWN, SECOND, TWO_KNOWN
 from lssvm_teach.course.checker.exercise import STOPPED, Exercise, Mistake, Solution, Verdict
 from lssvm_teach.course.checker.isolation import in_a_copy
-from lssvm_teach.course.checker.repair import MOST_SECONDS, Findings, investigate
+from lssvm_teach.course.checker.repair import MOST_SECONDS, Findings, investigate, observe
 from lssvm_teach.course.checker.traps import meaning_of
 
 
@@ -36,11 +36,10 @@ def explained(
 
 
 def _findings(exercise: Exercise, answer: Any, solution: Solution | None, mend: bool) -> Findings:
-    def work() -> Findings:
-        return investigate(answer, exercise, solution, mend)
-
     try:
-        return in_a_copy(work, MOST_SECONDS + 1) or Findings()
+        found = in_a_copy(lambda: investigate(answer, exercise, solution, mend), MOST_SECONDS + 1)
+        # If an edit filled the memory, what was seen before it is lost with that process.
+        return found or in_a_copy(lambda: observe(answer, exercise), 1) or Findings()
     except (Exception, SystemExit):  # the verdict is true without the experiments
         return Findings()
 

@@ -220,6 +220,9 @@ class _Comparison:
         """Not a constant, nor what steers the code: another path can go around a slip."""
         if node in self.origins.results():
             return True
+        statement = self.origins.statement(node)
+        if isinstance(statement, ast.Assign) and self.origins.is_bookkeeping(statement):
+            return False  # right values in an empty array would hide the lines that fill it
         is_computed = any(isinstance(each, ast.Name) for each in ast.walk(node))
         is_choice = isinstance(next(iter(self.trace[node].values())).values[0], bool | np.bool_)
         return is_computed and not is_choice and not self.origins.steers_a_loop(node)

@@ -6,7 +6,7 @@ What it reports has been seen to happen. It only adds words to a verdict, and ne
 import ast
 import io
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from itertools import chain
@@ -54,16 +54,26 @@ def investigate(answer: Any, exercise: Exercise, solution: Solution | None, mend
 
     Without `mend`, the only edits tried are those that undo a trap.
     """
+    return _silently(answer, lambda program: _Search(program, exercise, solution).run(mend))
 
-    def search() -> Findings:
-        return _Search(program, exercise, solution).run(mend)
 
+def observe(answer: Any, exercise: Exercise) -> Findings:
+    """Only watch a copy. Unlike an edited one, it needs no more than the answer did."""
+
+    def look(program: Program) -> Findings:
+        kinds = _Search(program, exercise, None).watch()
+        return Findings(traps=list(dict(silent_traps(program, kinds))))
+
+    return _silently(answer, look)
+
+
+def _silently(answer: Any, work: Callable[[Program], Findings]) -> Findings:
     try:
         program = Program(answer)
         no_nan = np.errstate(all="raise" if program.names & _NOISY else "ignore", under="ignore")
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), no_nan:
             # A copy can also be stuck inside a library, where it does not look at the clock.
-            return within(MOST_SECONDS, search, stop=TooLong)
+            return within(MOST_SECONDS, lambda: work(program), stop=TooLong)
     except (NoSource, TooLong):
         return Findings()
 
@@ -80,7 +90,7 @@ class _Search:
         start = self._score()
         if start.nearness in (PASSES, _FAILED.nearness):
             return Findings()  # the copy does not behave like the original, so it shows nothing
-        kinds = self._watch()
+        kinds = self.watch()
         trap_lines = dict(silent_traps(self.program, kinds))
         traps = list(trap_lines)
         steps = [step for step in all_steps(self.program, kinds) if mend or step[0].undoes_a_trap()]
@@ -159,7 +169,7 @@ class _Search:
                 last_rank = min(last_rank, max(step[0].rank, Rank.RESHAPE))
         return list(cures.values())
 
-    def _watch(self) -> Kinds:
+    def watch(self) -> Kinds:
         return watch(self.program, self._score)
 
     def _score(self) -> Score:
@@ -196,7 +206,7 @@ class _Search:
 
     def _second(self, first: Step, last_rank: Rank) -> Step | None:
         with applied(first):
-            every = all_steps(self.program, self._watch(), last_rank)
+            every = all_steps(self.program, self.watch(), last_rank)
             steps = [step for step in every if not step[0].drops(first[0].new)]
             trials = self._trials(steps, SECONDS / 6)
             return next((step for step, score in trials if score.nearness == PASSES), None)
@@ -213,10 +223,13 @@ class _Search:
         if not traps or (len(traps) == 1 and not self._helps_alone(traps[0], start)):
             return ""
         first, second = steps
-        sentences = [self._told(first, explain=True)]
+        told = in_words(self.program, first)
         with applied(first):
-            sentences.append(self._told(second, explain=second[0].why != first[0].why))
-        return " ".join(sentences if first[0].undoes_a_trap() else reversed(sentences))
+            if not second[0].undoes_a_trap():
+                every = all_steps(self.program, self.watch())
+                return f"{told} {_second_change([second, *self._cures(every, SECONDS / 4, [])])}"
+            then = in_words(self.program, second, explain=second[0].why != first[0].why)
+        return f"{told} {then}" if len(traps) == 2 else f"{then} {_second_change([first])}"
 
     def _helps_alone(self, trap: Step, start: Score) -> bool:
         """Two changes to a formula can cancel, so one is told only if it is seen to do good."""
@@ -226,10 +239,15 @@ class _Search:
             score = self._score()
         return _is_borne_out(score, start) or start.nearness < min(0, score.nearness)
 
-    def _told(self, step: Step, explain: bool) -> str:
-        if step[0].undoes_a_trap():
-            return in_words(self.program, step, explain)
-        return f"The other change is in line {step[0].old.lineno}, though its slip may be earlier."
+
+def _second_change(steps: list[Step]) -> str:
+    lines = _one_of({step[0].old.lineno for step in steps})
+    return f"The second change can be made in {lines}, but may only make up for a slip elsewhere."
+
+
+def _one_of(lines: set[int]) -> str:
+    *first, last = map(str, sorted(lines))
+    return f"line {', '.join(first)} or {last}" if first else f"line {last}"
 
 
 def _is_borne_out(score: Score, start: Score) -> bool:
@@ -246,8 +264,8 @@ def _agree(cures: list[Step], lead: Lead | None) -> bool:
 def _or_else(cures: list[Step], lead: Lead | None) -> str:
     """Where else the slip can be, as an edit with no reason may only make up for it."""
     edited = {edit.old.lineno for step in cures for edit in step}
-    others = sorted(lead.first_lines - edited) if lead else []
+    others = lead.first_lines - edited if lead else set()
     if cures[0][0].why or (lead and not others):
         return ""
-    place = f"line {' or '.join(map(str, others))}" if 0 < len(others) < 4 else "another line"
+    place = _one_of(others) if others else "another line"
     return f"If nothing is wrong there, the change only makes up for a slip in {place}."

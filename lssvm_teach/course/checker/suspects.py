@@ -5,21 +5,23 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from lssvm_teach.course.checker.flow_suspects import in_the_flow, items
 from lssvm_teach.course.checker.program import Program
 from lssvm_teach.course.checker.watching import Kinds
 
 _ARRAYS = {"vector", "list"}
-_START = re.compile(r"0(\.0)?|-1(\.0)?|.*inf.*")
 _SIZE = re.compile(r"len\(|shape|size")
 
 
 def silent_traps(program: Program, kinds: Kinds) -> Iterator[tuple[str, int]]:
     """What NumPy or Python silently did that a learner seldom wants, and in which line."""
     node: Any
-    for node in (node for tree in program.trees for node in ast.walk(tree)):
-        words = _in_storing(node, kinds) or _in_arrays(node, kinds) or _in_lists(node, kinds)
-        if words := words or _in_the_flow(node, program):
-            yield f"In line {node.lineno}, {words}", node.lineno
+    for tree in program.trees:
+        for node in ast.walk(tree):
+            words = _in_storing(node, kinds) or _in_arrays(node, kinds) or _in_lists(node, kinds)
+            if words:
+                yield f"In line {node.lineno}, {words}", node.lineno
+        yield from ((f"In line {line}, {words}", line) for words, line in in_the_flow(tree, kinds))
 
 
 def _code(node: ast.AST) -> str:
@@ -29,7 +31,7 @@ def _code(node: ast.AST) -> str:
 def _in_storing(node: ast.AST, kinds: Kinds) -> str:
     match node:
         case ast.Subscript(ast.Subscript(_, index) as chosen, _, ast.Store()) if any(
-            kinds[each] & _ARRAYS for each in _items(index)
+            kinds[each] & _ARRAYS for each in items(index)
         ):
             return (
                 f"{_code(chosen)} is a copy, because its index is an array. What you store in it "
@@ -123,45 +125,8 @@ def _in_lists(node: ast.AST, kinds: Kinds) -> str:
     return ""
 
 
-def _in_the_flow(node: ast.AST, program: Program) -> str:
-    match node:
-        case ast.For(body=[*_, ast.Return()]) if not _has_continue(node):
-            return "the loop has a `return` inside it, which ends the function in the first round."
-        case ast.If(ast.Compare(_, _, [ast.Name(name)]), [ast.Assign(), *_]) if _is_a_fixed_start(
-            program, name
-        ):
-            return f"`{name}` never changes from its first value."
-    return ""
-
-
-def _is_a_fixed_start(program: Program, name: str) -> bool:
-    """Whether a variable is set only once, to what a search for the best would start from."""
-    nodes = [node for tree in program.trees for node in ast.walk(tree)]
-    stores = [each for each in nodes if getattr(each, "id", "") == name and _is_stored(each)]
-    values = [
-        value
-        for line in nodes
-        if isinstance(line, ast.Assign)
-        for target, value in zip(_items(line.targets[0]), _items(line.value))
-        if target in stores
-    ]
-    return len(stores) == len(values) == 1 and bool(_START.fullmatch(ast.unparse(values[0])))
-
-
-def _is_stored(node: ast.AST) -> bool:
-    return isinstance(getattr(node, "ctx", None), ast.Store)
-
-
-def _items(node: ast.expr) -> list[ast.expr]:
-    return node.elts if isinstance(node, ast.Tuple) else [node]
-
-
 def _is_a_set(node: ast.AST) -> bool:
     return ast.unparse(node).startswith("set(")
-
-
-def _has_continue(loop: ast.AST) -> bool:
-    return any(isinstance(node, ast.Continue) for node in ast.walk(loop))
 
 
 def unused_names(program: Program) -> list[str]:
