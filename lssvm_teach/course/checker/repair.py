@@ -30,6 +30,7 @@ SECONDS = 2.0  # of this thread's computing, so that a busy machine gives the sa
 _GRACE = 1.5  # for the last copy, as a judge takes longest over an answer that passes
 MOST_SECONDS = SECONDS + _GRACE + LEAD_SECONDS
 _LOOP_SECONDS = 0.2
+_MOST_NUMBERS = 6  # of lines, in one sentence
 _FAILED = Score(-10)
 PASSES_AFTER = "A copy of your code passes after"
 # Given NaN, these print from LAPACK, where Python cannot silence them.
@@ -267,5 +268,5 @@ def _or_else(cures: list[Step], lead: Lead | None) -> str:
     others = lead.first_lines - edited if lead else set()
     if cures[0][0].why or (lead and not others):
         return ""
-    place = _one_of(others) if others else "another line"
+    place = _one_of(others) if 0 < len(others) <= _MOST_NUMBERS else "another line"
     return f"If nothing is wrong there, the change only makes up for a slip in {place}."
