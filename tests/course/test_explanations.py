@@ -557,3 +557,17 @@ def test_every_place_for_a_second_change_is_given():
 
     first = answer.__code__.co_firstlineno + 1
     assert f"second change can be made in line {first} or {first + 1}, but" in told(answer)
+
+
+def test_an_input_is_not_changed_wherever_it_is_read():
+    def recoded(groups, k):
+        levels, counts = np.unique(groups, return_counts=True)
+        load, fold = [0] * k, groups.copy()
+        for j in np.argsort(-counts):
+            target = load.index(min(load))
+            fold[fold == levels[j]] = target
+            load[target] += counts[j]
+        return fold
+
+    message = checks.find("18.3").assess(recoded).message
+    assert "`fold == levels[j]`" in message and "np.unique" not in message

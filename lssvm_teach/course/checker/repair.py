@@ -242,7 +242,7 @@ class _Search:
 
 
 def _second_change(steps: list[Step]) -> str:
-    lines = _one_of({step[0].old.lineno for step in steps})
+    lines = _one_of({edit.old.lineno for step in steps for edit in step})
     return f"The second change can be made in {lines}, but may only make up for a slip elsewhere."
 
 

@@ -40,7 +40,8 @@ def all_steps(program: Program, kinds: Kinds, last_rank: Rank = Rank.EXTEND) -> 
 def _likeness(edit: Edit) -> Any:
     """What two edits share if they undo the same slip."""
     match edit.old, edit.new:
-        case _ if edit.rank == Rank.EXTEND:
+        # To change a variable wherever it is read is to change the input, and not the code.
+        case _ if edit.rank == Rank.EXTEND or edit.adds():
             return None
         case ast.Name() | ast.Constant() | ast.Attribute(ast.Name()), ast.expr():
             return ast.unparse(edit.old), ast.unparse(edit.new)

@@ -300,7 +300,8 @@ def _scores(labels: Array, gamma: float, sigma: float, low: float = -1.0) -> Arr
     return scores[:, 1] if len(targets) == 2 else scores
 
 
-def _require_classifier(cls: Any, labels: Array) -> None:
+def _require_scores(cls: Any, labels: Array) -> Any:
+    """Return the fitted model, if its classes and scores are right."""
     classes, gamma, sigma = np.unique(labels), 20.0, 0.8
     given = f"Given the labels {classes.tolist()}."
     model = probes.fit(cls(gamma=gamma, sigma=sigma), X, labels)
@@ -321,10 +322,16 @@ def _require_classifier(cls: Any, labels: Array) -> None:
         f"For the labels {classes.tolist()}, `decision_function` is not right. Each score should "
         "be the LS-SVM regression on +1 for its class and −1 for the rest, with a bias of its own.",
     )
-    codes = (right > 0).astype(int) if right.ndim == 1 else right.argmax(axis=1)
+    return model
+
+
+def _require_labels(model: Any) -> None:
+    classes, scores = np.asarray(model.classes_), np.asarray(model.decision_function(X_NEW.copy()))
+    codes = (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
     predicted = model.predict(X_NEW.copy())
     if not agree(predicted, classes[codes]):
-        given += f"\n{side_by_side(predicted, classes[codes], 'predict')}"
+        table = side_by_side(predicted, classes[codes], "predict")
+        given = f"Given the labels {classes.tolist()}.\n{table}"
         if agree(predicted, codes) or agree(predicted, 2 * codes - 1):
             raise Diagnosis("codes_for_labels", given)
         raise NotYet(
@@ -345,10 +352,11 @@ def _judge_classifier(cls: Any) -> None:
     probes.require_plain_constructor(cls)
     if not get_tags(cls()).classifier_tags.multi_class:
         raise Diagnosis("two_classes_only")
-    for labels in (two, np.array([7, 3])[two], np.array(["rock", "mine"])[two]):
-        _require_classifier(cls, labels)
-    for labels in (np.array(["pear", "fig", "plum"])[three], 10 * (np.argsort(y) % 4)):
-        _require_classifier(cls, labels)
+    binary = [two, np.array([7, 3])[two], np.array(["rock", "mine"])[two]]
+    several = [np.array(["pear", "fig", "plum"])[three], 10 * (np.argsort(y) % 4)]
+    # All the scores come first, so that `predict` is not blamed for a fault in them.
+    for model in [_require_scores(cls, labels) for labels in binary + several]:
+        _require_labels(model)
     probes.require_live(cls, {"gamma": 30.0, "sigma": 0.4}, three)
     probes.require_underscores(cls(), three)
     probes.require_guards(cls, three, ["decision_function", "predict"])

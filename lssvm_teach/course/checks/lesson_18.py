@@ -227,8 +227,8 @@ group_folds = Exercise(
         ),
         Mistake(
             "uneven",
-            "Your groups are whole, but the folds' sizes differ too much. It is the numbers of "
-            "rows that should be nearly equal, and groups differ in size.",
+            "Your groups are whole, but the folds' numbers of rows differ too much. Do you "
+            "balance the numbers of groups, though groups differ in size?",
         ),
         Mistake(
             "one_for_each_group",
