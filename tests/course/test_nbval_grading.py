@@ -33,7 +33,7 @@ def test_nbval_is_red_for_a_wrong_answer_and_a_deleted_check(solved, mine):
     result = nbval(mine)
     assert result.returncode == 1
     assert "2 failed" in result.stdout
-    assert "09.2 is wrong." in result.stdout and "Your first row says" in result.stdout
+    assert "09.2 is wrong." in result.stdout and "gives b + Σα" in result.stdout
     assert "09.4: Its check never ran" in result.stdout
 
 
