@@ -171,6 +171,7 @@ def truth(K, y, gamma):
         (integers, "never uses `gamma` or `forgotten`"),
         (truth, "need one True or False"),
         (lambda K, y, gamma: np.max(y, 0.0), "is an axis"),
+        (lambda K, y, gamma: np.sum(K * y, 0) + y / gamma, "becomes `np.sum(K * y, 1)`"),
         (lambda K, y, gamma: K + np.ones(7), "entry by entry (broadcasting)"),
         (lambda K, y, gamma: K @ np.ones(7), "the last axis of A"),
         (lambda K, y, gamma: {y: gamma}, "must be a value that cannot change"),
@@ -409,6 +410,15 @@ def no_copy(K, y, gamma):
     return new - old
 
 
+def no_copy_in_a_loop(K, y, gamma):
+    w = np.cos(y)
+    for _ in range(2):
+        step = w
+        step -= np.sin(K @ y)
+        w = w * np.cos(step)
+    return w
+
+
 def shared_default(K, y, gamma, seen=[]):  # noqa: B006
     seen.append(gamma)
     return np.cos(y) * len(seen)
@@ -433,6 +443,7 @@ def stored_nowhere(K, y, gamma):
         (after_the_loop, "`i` has only its last value"),
         (loop_variable, "`row` gets a new value, but"),
         (no_copy, "`old` is not a copy of `new`"),
+        (no_copy_in_a_loop, "`step` is not a copy of `w`"),
         (shared_default, "the default of `seen` is made only once"),
         (two_names, "two names for one array"),
         (equals_plus, "`=+` replaces the old value"),
@@ -571,3 +582,23 @@ def test_an_input_is_not_changed_wherever_it_is_read():
 
     message = checks.find("18.3").assess(recoded).message
     assert "`fold == levels[j]`" in message and "np.unique" not in message
+
+
+def test_a_line_that_needs_its_loop_is_not_moved_out_of_it():
+    def first_pair(y):
+        counts, limits = sorted(np.unique(y, return_counts=True)[1]), []
+        for a in range(len(counts) - 1):
+            for b in range(a + 1, len(counts)):
+                total = counts[a] + counts[b]
+                limits.append(2 * counts[a] / total)
+        return limits[0]
+
+    message = checks.find("05.1").assess(first_pair).message
+    assert "two rarest" in message and "indent" not in message
+
+
+def test_a_known_mistake_is_not_read_from_one_part_if_another_is_unlike_it():
+    bare = Mistake("bare", "Bare.", lambda K, y, g: (np.cos(y), g * y))
+    exercise = pair_exercise(bare)
+    assert "Bare." in exercise.grade(lambda K, y, g: (-np.cos(y), g * y)).message
+    assert "Bare." not in exercise.grade(lambda K, y, g: (-np.cos(y), np.exp(y))).message

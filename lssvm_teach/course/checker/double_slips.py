@@ -12,7 +12,7 @@ from lssvm_teach.course.checker import comparison
 from lssvm_teach.course.checker.comparison import Arguments, Parts
 from lssvm_teach.course.checker.exercise import Mistake
 from lssvm_teach.course.checker.imitations import together
-from lssvm_teach.course.checker.values import as_floats
+from lssvm_teach.course.checker.values import agree, as_floats
 
 TWO_KNOWN = "It fits two known mistakes together. Each is described as it would be alone."
 SECOND = "The second:"
@@ -63,8 +63,12 @@ def known_and_related(
     for mistake, outcomes in imitated.items():
         if praises(mistake) or any(isinstance(each, Exception) for each in outcomes):
             continue
-        if words := comparison.relations(got, outcomes, cases, strict=True).get(part):
-            words = words.replace("the right", "that mistake's")
+        related = comparison.relations(got, outcomes, cases, strict=True)
+        others = (
+            (a[name], b.get(name)) for a, b in zip(got, outcomes) for name in a.keys() - related
+        )
+        if part in related and all(agree(*pair) for pair in others):  # one part can fit by chance
+            words = related[part].replace("the right", "that mistake's")
             yield (
                 f"{NEAR_KNOWN}\nThe known mistake: “{mistake.message}”\n"
                 f"What is left: {part.replace('Your', 'your')} {words}."

@@ -103,6 +103,7 @@ _CONFUSED = [
     )
 ]
 _REDUCTIONS = {"sum", "mean", "max", "min", "std", "var", "argmax", "argmin", "any", "all"}
+_AXIS_COMES_NEXT = _REDUCTIONS | {"sort", "argsort", "cumsum"}  # after the array, with no keyword
 _KEEP_THE_AXIS = {"sort", "argsort", "cumsum", "unique"}
 _KEEP_THE_AXIS |= {"append", "concatenate", "delete", "insert"}
 _REDUCTIONS |= {"norm", "median", "average", *_KEEP_THE_AXIS}
@@ -210,6 +211,10 @@ def _of_call(node: ast.Call, kinds: Kinds) -> Iterator[Option]:
     if name in _REDUCTIONS:
         additions += [("axis", axis, of_axis) for axis in ("0", "1", "-1")]
         additions += [("keepdims", "True", _COLUMN)]
+    ends_with_axis = owner and len(arguments) == (2 if getattr(owner, "id", "") == "np" else 1)
+    match arguments:
+        case [*array, ast.Constant(0 | 1 as axis)] if name in _AXIS_COMES_NEXT and ends_with_axis:
+            yield but(node, args=[*array, ast.Constant(1 - axis)]), Rank.SWAP, of_axis
     if name in ("std", "var"):
         additions += [("ddof", "1", "")]
     if name in ("reshape", "ravel", "flatten"):

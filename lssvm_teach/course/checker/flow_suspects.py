@@ -66,15 +66,21 @@ def _is_never_read(store: ast.Name, uses: list[ast.Name], loop: ast.For) -> bool
 def _is_changed_and_read(function: Definition, alias: ast.Assign, pair: set[str]) -> bool:
     """Whether entries are next written through one of two names, and the other is read later."""
     later = [each for each in _names(function) if each.id in pair and each.lineno > alias.lineno]
-    written = [
-        node.value
-        for node in ast.walk(function)
-        if isinstance(node, ast.Subscript) and _is_stored(node) and node.value in later
-    ]
-    if not written or any(map(_is_stored, later)):
+    in_place = [each for each in map(_written_in_place, ast.walk(function)) if each in later]
+    if not in_place:
         return False
-    first: Any = written[0]
-    return any(each.id != first.id and each.lineno >= first.lineno for each in later)
+    first = min(in_place, key=lambda each: each.lineno)
+    if any(_is_stored(each) and each.lineno < first.lineno for each in later):
+        return False  # one of the names has been given another array by then
+    after = [each for each in later if each.id != first.id and each.lineno >= first.lineno]
+    return not all(map(_is_stored, after))
+
+
+def _written_in_place(node: ast.AST) -> Any:
+    """The `a` of `a[i] = b` or of `a += b`."""
+    match node:
+        case ast.Subscript(array, _, ast.Store()) | ast.AugAssign(array):
+            return array
 
 
 def _is_a_fixed_start(function: Definition, name: str) -> bool:

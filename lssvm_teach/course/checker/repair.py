@@ -269,4 +269,5 @@ def _or_else(cures: list[Step], lead: Lead | None) -> str:
     if cures[0][0].why or (lead and not others):
         return ""
     place = _one_of(others) if 0 < len(others) <= _MOST_NUMBERS else "another line"
-    return f"If nothing is wrong there, the change only makes up for a slip in {place}."
+    these = "that line is" if len(edited) == 1 else "those lines are"
+    return f"If {these} right, the change only makes up for a slip in {place}."

@@ -68,6 +68,22 @@ def _rewrites(line: ast.stmt) -> Iterator[tuple[ast.stmt, str]]:
             yield but(line, test=fill("not a", a=test)), ""
 
 
+def _needs_the_loop(line: ast.stmt, loop: ast.stmt) -> bool:
+    """Whether it reads what each round sets anew. Outside the loop it could pass only by chance."""
+    if not isinstance(loop, ast.For):
+        return False
+    anew = _names(loop.target)
+    for each in loop.body[:-1]:
+        match each:
+            case ast.Assign([ast.Name(name)], value) if name not in _names(value):
+                anew.add(name)
+    return bool(anew & _names(line))
+
+
+def _names(code: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(code) if isinstance(each, ast.Name)}
+
+
 def block_edits(site: Site) -> Iterator[Edit]:
     """The edits of a list of statements: one is rewritten, removed, moved or indented."""
     block = site.get()
@@ -90,7 +106,7 @@ def block_edits(site: Site) -> Iterator[Edit]:
                 yield Edit(site, line, swapped, Rank.RENAME)
         if isinstance(line, ast.For | ast.While | ast.If) and not line.orelse:
             *kept, last = line.body
-            if kept and not is_tick(last):
+            if kept and not is_tick(last) and not _needs_the_loop(last, line):
                 moved = [*before, but(line, body=kept), last, *after]
                 yield Edit(site, last, moved, Rank.SWAP, _INSIDE, "indent it one level less")
             if after:

@@ -275,7 +275,7 @@ choose_nu = Exercise(
         ),
         Mistake(
             "no_alarms",
-            "Your choice is always the largest candidate, as if every ν met the limit. In some "
+            "Here you choose the largest candidate, as if every ν met the limit. In some "
             "tests it flags too many held-out rows.",
             lambda X, held, gamma_sk, nus, limit: max(nus),
         ),
