@@ -372,6 +372,12 @@ def repeated_index(K, y, gamma):
     return result
 
 
+def repeated_row(K, y, gamma):
+    result = np.cos(K)
+    result[np.zeros(2, int), :] += 1
+    return result @ y
+
+
 def two_names(K, y, gamma):
     first = second = np.zeros(len(y))
     first += np.cos(y)
@@ -440,6 +446,8 @@ def stored_nowhere(K, y, gamma):
         (lambda K, y, gamma: y * np.argmax(np.r_[y, np.nan]), "`argmax` is given NaN"),
         (stored_in_a_copy, "is a copy, because its index is an array"),
         (repeated_index, "changes that entry only once"),
+        (repeated_row, "changes that entry only once"),
+        (lambda K, y, gamma: y * (y in K), "does not compare whole rows"),
         (after_the_loop, "`i` has only its last value"),
         (loop_variable, "`row` gets a new value, but"),
         (no_copy, "`old` is not a copy of `new`"),
@@ -504,6 +512,11 @@ def test_a_best_value_that_is_never_updated_is_named():
 )
 def test_a_function_that_does_another_job_is_explained(answer, words):
     assert words in told(answer, judge=Matches(lambda K, y, g: K**2, lambda: CASES, ""))
+
+
+def test_a_power_of_minus_one_is_no_inverse():
+    judge = Matches(lambda K, y, g: np.linalg.solve(K, y), lambda: CASES, "")
+    assert "does not invert" in told(lambda K, y, g: K**-1 @ y, judge=judge)
 
 
 def test_a_list_that_is_repeated_is_not_said_to_need_an_array():
@@ -602,3 +615,76 @@ def test_a_known_mistake_is_not_read_from_one_part_if_another_is_unlike_it():
     exercise = pair_exercise(bare)
     assert "Bare." in exercise.grade(lambda K, y, g: (-np.cos(y), g * y)).message
     assert "Bare." not in exercise.grade(lambda K, y, g: (-np.cos(y), np.exp(y))).message
+
+
+def test_the_judges_own_time_is_not_taken_for_an_endless_loop():
+    def slow_judge(answer, mistakes):
+        Matches(reference, lambda: CASES, "")(answer)
+        end = time.thread_time() + 0.3
+        while time.thread_time() < end:
+            pass
+        answer(*CASES[0])
+
+    def answer(K, y, gamma):
+        result = y / gamma
+        for j in range(len(y)):
+            result = result + K[:, j] * y[j]
+            return result
+
+    assert "indent it one level less" in told(answer, judge=slow_judge)
+
+
+def test_a_trap_is_told_of_code_that_is_too_slow_for_experiments(monkeypatch):
+    monkeypatch.setattr(repair, "_LOOP_SECONDS", 0.05)
+
+    def answer(K, y, gamma):
+        first = second = np.zeros(len(y))
+        for _ in range(30_000):
+            first += np.cos(y)
+        return second
+
+    assert "two names for one array" in told(answer)
+
+
+def test_a_part_that_is_wrong_only_on_another_input_is_told_apart():
+    judge = Matches(lambda K, y, g: (K @ y, y), lambda: CASES, "", returns=("a", "b"))
+    verdict = exercise_with(judge).grade(lambda K, y, g: (y @ K, y + (len(y) > 2) * K[0]))
+    assert verdict.message.startswith("`a` is not right. `b` is right for the input below, but")
+
+
+def test_an_edit_that_mends_one_part_is_told():
+    def answer(K, y, gamma):
+        first = K @ y - y / gamma
+        return first, np.cos(np.exp(y)) * np.trace(K)
+
+    judge = Matches(lambda K, y, g: (reference(K, y, g), y), lambda: CASES, "", returns=("a", "b"))
+    message = told(answer, judge=judge)
+    assert "gets `a` right after a small change" in message and "`first = " in message
+
+
+def test_counts_are_not_said_to_be_in_another_order():
+    assert relation([[2, 0, 1], [0, 2, 1]], [[2, 1, 0], [0, 2, 1]]) is None
+
+
+def test_an_array_of_text_is_not_cured_by_a_change_that_fails_on_text():
+    def weights(y):
+        levels, counts = np.unique(y, return_counts=True)
+        w = y.copy()
+        for level, count in zip(levels, counts):
+            w[y == level] = len(y) / len(levels) / count
+        return w.astype(float)
+
+    message = checks.find("06.1").assess(weights).message
+    assert "is cut short" in message and "astype" not in message
+
+
+def test_a_truth_value_of_numpy_is_not_pythons():
+    message = told(lambda K, y, gamma: np.cos(y) * (y.any() is False))
+    assert "NumPy's own True or False" in message and "before the comparison" not in message
+
+
+def test_a_class_may_not_write_into_the_rows_that_it_predicts():
+    exercise = checks.find("13.3")
+    in_place = "rbf(np.divide(X, self.sigma_, out=X), self.support_vectors_ / self.sigma_, 1)"
+    slip = edit("rbf(X, self.support_vectors_, self.sigma_)", in_place)
+    assert "writes into" in exercise.grade(answer_in("solutions", exercise, slip)).message

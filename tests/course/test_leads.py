@@ -1,10 +1,14 @@
 """A slip that no small edit mends is found by comparing values with the worked solution's."""
 
+import ast
+
 import numpy as np
 import pytest
 
 from lssvm_teach.course import check, checks
 from lssvm_teach.course.checker import Exercise, Matches
+from lssvm_teach.course.checker.origins import Origins
+from lssvm_teach.course.checker.program import Program
 from lssvm_teach.course.material.solutions import worked_solution
 from tests.course.answers import edit
 from tests.course.test_exercises import CODE_EXERCISES, answer_in, undo_notebook_setup  # noqa: F401
@@ -93,6 +97,21 @@ def test_the_first_of_two_distant_slips_is_shown_as_only_one():
 
     message = told(answer)
     assert "`system = " in message and "There may be another slip as well." in message
+
+
+def test_a_return_inside_a_loop_decides_what_the_last_line_returns():
+    def by_minors(K):
+        if not K.any():
+            return True
+        for i, j in np.ndindex(K.shape):
+            if K[i, j] ** 2 > K[i, i] * K[j, j] + 1e-8 * abs(K).max() ** 2:
+                return False
+        return np.allclose(K, K.T)
+
+    program = Program(by_minors)
+    origins = Origins(program)
+    behind = origins.behind(program.trees[0].body[-1], right=())
+    assert any(ast.unparse(each).startswith("K[i, j] ** 2 >") for each in behind)
 
 
 def test_check_compares_with_the_solution_notebook(capsys):

@@ -158,6 +158,9 @@ def _of_arithmetic(node: ast.BinOp, kinds: Kinds) -> Iterator[Option]:
     is_doubling = isinstance(op, ast.Mult) and getattr(b, "value", None) == 2
     if is_doubling or isinstance(op, ast.BitXor):
         yield but(node, op=ast.Pow()), Rank.SWAP, "In Python a power is `**`."
+    if isinstance(op, ast.Pow) and "matrix" in kinds[a] and ast.unparse(b) == "-1":
+        why = "`**` works entry by entry, so it does not invert a matrix."
+        yield fill("_np_.linalg.inv(a)", a=a), Rank.SWAP, why
     if isinstance(op, ast.Sub | ast.Div | ast.MatMult):
         yield but(node, left=b, right=a), Rank.SWAP, ""
     if isinstance(op, ast.Mult) and "number" in kinds[a]:

@@ -74,7 +74,8 @@ def find_lead(program: Program, judge: Matches, solution: Any) -> Lead | None:
 
 class _Comparison:
     def __init__(self, program: Program, judge: Matches, solution: Any) -> None:
-        self.end = program.deadline = program.loop_deadline = time.thread_time() + LEAD_SECONDS
+        self.end = program.deadline = time.thread_time() + LEAD_SECONDS
+        program.loop_seconds = math.inf
         self.program, self.judge, self.origins = program, judge, Origins(program)
         cases = judge.cases()
         self.expected: list[Any] = [judge.outcome(judge.reference, case) for case in cases]
@@ -93,7 +94,7 @@ class _Comparison:
         # The very first case is often so simple that a slip has no effect on it.
         self.cases = list(dict.fromkeys([*failed[1:4], self.shown, *outcomes]))[:_MOST_CASES]
         worked = Program(solution)
-        worked.deadline = worked.loop_deadline = math.inf
+        worked.deadline = math.inf
         self.milestones = Milestones(Tracer(worked, judge, cases).run(self.cases)[0])
         self.trace = self.tracer.run(self.cases)[0]
         self.reached = {n for each in self.trace.values() for n in self.milestones.reached_by(each)}
@@ -236,7 +237,7 @@ class _Comparison:
     def _run(
         self, cases: Sequence[int], graft: Graft, record: bool
     ) -> tuple[Trace, dict[int, Outcome]]:
-        self.program.loop_deadline = time.thread_time() + _RUN_SECONDS
+        self.program.loop_seconds = _RUN_SECONDS
         try:
             return self.tracer.run(cases, graft, record)
         except TooLong:
@@ -259,8 +260,9 @@ class _Comparison:
                 for _, graft in self._grafts({value}):
                     pairs = zip(self.trace[value][self.shown].values, graft[value][self.shown])
                     changed = [pair for pair in pairs if not agree(*pair)]
-                    if changed and (parts := self._cured_by(graft)):
-                        return Cure(name, *changed[0], parts)
+                    shown = self._wrong_parts({self.shown: self.outcomes[self.shown]})
+                    if changed and (parts := shown.intersection(self._cured_by(graft))):
+                        return Cure(name, *changed[0], sorted(parts))
         return None
 
 

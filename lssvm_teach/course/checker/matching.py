@@ -94,7 +94,7 @@ class Matches:
                     detail = f"{comparison.listed(more, 'not right either')}\n{detail}"
                 wrong: NotYet = Diagnosis(known.name, detail)
             else:
-                seen = list(self._observations(imitated, got, expected, arguments, fault))
+                seen = list(self._observations(imitated, got, expected, arguments, shown, fault))
                 is_named = any(each.startswith(double_slips.TWO_KNOWN) for each in seen)
                 count = comparison.when_it_fails(arguments, failed)
                 sentences = [fault, *seen, *([] if fault or is_named else [count, self.reminder])]
@@ -212,7 +212,13 @@ class Matches:
         return "", detail
 
     def _observations(
-        self, imitated: Imitated, got: list[Any], expected: list[Parts], cases: Any, fault: str
+        self,
+        imitated: Imitated,
+        got: list[Any],
+        expected: list[Parts],
+        cases: Any,
+        shown: int,
+        fault: str,
     ) -> Iterator[str]:
         """Which parts are wrong, and how they are related to the right ones on every case."""
         wrong = self._wrong_parts(got, expected)
@@ -221,9 +227,12 @@ class Matches:
             yield from swaps
             return
         related = comparison.relations(got, expected, cases) if is_complete else {}
-        yield from (f"{name} {related[name]}." for name in wrong if name in related)
+        here = wrong if fault else self._wrong_parts([got[shown]], [expected[shown]])
+        yield from (f"{name} {related[name]}." for name in here if name in related)
         if not fault:
-            yield comparison.listed([name for name in wrong if name not in related], "not right")
+            yield comparison.listed([name for name in here if name not in related], "not right")
+            elsewhere = [name for name in wrong if name not in here]
+            yield comparison.listed(elsewhere, "right for the input below, but not for every input")
         if not fault and is_complete:
             yield comparison.listed([name for name in expected[0] if name not in wrong], "right")
         if not is_complete or double_slips.is_yes_or_no(got):

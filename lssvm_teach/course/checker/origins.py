@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator
 
 from lssvm_teach.course.checker.program import Program, is_tick
 
+_LOOP = ast.For | ast.While
 _SIZE = r"(len\(\w+\)|\w+\.shape(\[\d\])?|\w+\.size)"
 _NAMES = r"\(?\w+(, \w+)*\)?"
 _SHAPE = rf"\(?({_SIZE}|\w+)(, ({_SIZE}|\w+))*\)?"
@@ -96,11 +97,17 @@ class Origins:
                 yield each.test
             elif isinstance(each, ast.For):
                 yield each.iter
-        exits = ast.Break | ast.Continue | ast.Return
-        for jump in (each for each in self.statements if isinstance(each, exits)):
-            guard = self.parents[jump]
-            if isinstance(guard, ast.If) and self.parents[guard] in self.around(statement):
-                yield guard.test
+        around = list(self.around(statement))
+        for jump in self.statements:
+            guards = [each for each in self.around(jump) if isinstance(each, ast.If)]
+            if guards and self._left_by(jump) in around:
+                yield from (guard.test for guard in guards)
+
+    def _left_by(self, statement: ast.AST) -> ast.AST | None:
+        """The function that a `return` leaves, or the loop whose round a jump ends."""
+        if isinstance(statement, ast.Break | ast.Continue):
+            return next(each for each in self.around(statement) if isinstance(each, _LOOP))
+        return self.function(statement) if isinstance(statement, ast.Return) else None
 
     def writers(self, name: ast.Name) -> Iterator[ast.stmt]:
         """The statements that can have set or changed a variable, where it is read."""
@@ -108,7 +115,7 @@ class Origins:
 
     def _writers(self, name: str, reader: ast.AST) -> Iterator[ast.stmt]:
         around = list(self.around(reader))
-        loops = [each for each in around if isinstance(each, ast.For | ast.While)]
+        loops = [each for each in around if isinstance(each, _LOOP)]
         for writer in (each for each in self.statements if name in _written_by(each)):
             scope = self.function(writer)
             if scope is not None and scope not in around:

@@ -5,8 +5,10 @@ import copy
 import inspect
 import itertools
 import linecache
+import math
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -191,11 +193,15 @@ class Program:
             _add_ticks(tree)
         self.hooks: dict[str, Callable[..., Any]] = {"_tick_": self._tick}
         self.calls, self.room = 0, _LEAST_ROOM
-        self.loop_deadline = self.deadline = 0.0
+        self.deadline = self.called_at = 0.0
+        self.loop_seconds = math.inf  # for each call by the judge, whose own work does not count
 
     def _tick(self, in_loop: bool) -> None:
         self.calls += not in_loop
-        if time.thread_time() > (self.loop_deadline if in_loop else self.deadline):
+        now, callers = time.thread_time(), traceback.walk_stack(sys._getframe(2))
+        if not in_loop and not any("_tick_" in frame.f_globals for frame, _ in callers):
+            self.called_at = now
+        if now > self.deadline or (in_loop and now > self.called_at + self.loop_seconds):
             raise TooLong
         # An edit can make an array grow in every round, and fill the memory before time is up.
         names = sys._getframe(1).f_locals
@@ -221,7 +227,7 @@ class Program:
             space[self.answer.__name__] = own_class.cell_contents
         for name in self.names & originals.keys():
             space[name] = copies.get(id(originals[name]), space[name])
-        self.calls, self.room = 0, _LEAST_ROOM
+        self.calls, self.room, self.called_at = 0, _LEAST_ROOM, time.thread_time()
         sys.modules[_MODULE] = module
         try:
             yield copies[id(self.answer)]

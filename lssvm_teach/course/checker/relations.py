@@ -130,7 +130,10 @@ def _loose_relations(pairs: Pairs) -> Iterator[str]:
         yield "is the right value times one factor, which changes with the input"
     if all(agree(got - np.mean(got - right), right, _TOLERANCE) for got, right in pairs):
         yield "is wrong by the same amount in every entry"
-    if all(agree(np.sort(got, None), np.sort(right, None)) for got, right in pairs):
+    has_fractions = any((right % 1).any() for _, right in pairs)  # counts can agree by chance
+    if has_fractions and all(
+        agree(np.sort(got, None), np.sort(right, None)) for got, right in pairs
+    ):
         yield "has the right entries in another order"
 
 

@@ -32,7 +32,9 @@ MOST_SECONDS = SECONDS + _GRACE + LEAD_SECONDS
 _LOOP_SECONDS = 0.2
 _MOST_NUMBERS = 6  # of lines, in one sentence
 _FAILED = Score(-10)
+_RAN = -0.5  # below this nearness, a copy stopped with an error
 PASSES_AFTER = "A copy of your code passes after"
+_MAKES_UP = "A change can also make up for a slip in another line."
 # Given NaN, these print from LAPACK, where Python cannot silence them.
 _NOISY = {"lstsq", "polyfit", "pinv", "svd", "cond", "matrix_rank"}
 
@@ -83,17 +85,19 @@ class _Search:
     def __init__(self, program: Program, exercise: Exercise, solution: Solution | None) -> None:
         judge, mistakes, self.solution = exercise.judge, exercise.mistakes, solution
         self.end = time.thread_time() + SECONDS
-        program.deadline = program.loop_deadline = self.end + _GRACE
+        program.deadline = self.end + _GRACE
         self.matches = judge if isinstance(judge, Matches) else failing_part(judge, program)
         self.program, self.guide = program, guide_for(judge, self.matches, mistakes, program)
 
     def run(self, mend: bool) -> Findings:
         start = self._score()
-        if start.nearness in (PASSES, _FAILED.nearness):
+        if start.nearness == PASSES:
             return Findings()  # the copy does not behave like the original, so it shows nothing
         kinds = self.watch()
         trap_lines = dict(silent_traps(self.program, kinds))
         traps = list(trap_lines)
+        if start == _FAILED:  # it is too slow for experiments, but its first lines were seen
+            return Findings(traps=traps)
         steps = [step for step in all_steps(self.program, kinds) if mend or step[0].undoes_a_trap()]
         tried: Tried = []
         cures = self._cures(steps, SECONDS / 2, tried)
@@ -117,7 +121,8 @@ class _Search:
         if len(passing) == 2 and (explained := self._traps_in(passing, start)):
             return Findings(repair=f"{PASSES_AFTER} two small changes. {explained}")
         edited = [step[0].old for step in cures or passing]
-        return Findings(places=self._places(lead, edited, changes=len(passing)), clues=clues)
+        places = self._places(lead, edited, changes=len(passing))
+        return Findings(places=places or self._part_mended(start, tried), clues=clues)
 
     def _lead(self) -> Lead | None:
         """It has its own time, which is not taken from the search for edits."""
@@ -140,7 +145,17 @@ class _Search:
             seen = f"{PASSES_AFTER} a small change in {', or in '.join(lines[:3])}."
         else:
             seen = f"{PASSES_AFTER} two small changes, in {', and in '.join(lines)}."
-        return f"{seen} A change can also make up for a slip in another line."
+        return f"{seen} {_MAKES_UP}"
+
+    def _part_mended(self, start: Score, tried: Tried) -> str:
+        """The likeliest edit that makes one more part of the result right on every case."""
+        for step, score in sorted(tried, key=lambda each: each[0][0].rank):
+            if score.right_parts > start.right_parts and not step[0].may_be_a_trick():
+                parts = " and ".join(sorted(score.right_parts - start.right_parts))
+                line = line_of(self.program, step[0].old)
+                seen = f"A copy of your code gets {parts} right after a small change in {line}."
+                return f"{seen} {_MAKES_UP}"
+        return ""
 
     def _pair(self, start: Score, tried: Tried) -> list[Step]:
         """Two steps that pass together, if there are any."""
@@ -174,7 +189,7 @@ class _Search:
         return watch(self.program, self._score)
 
     def _score(self) -> Score:
-        self.program.loop_deadline = time.thread_time() + _LOOP_SECONDS
+        self.program.loop_seconds = _LOOP_SECONDS
         try:
             with self.program.build() as candidate:
                 return self.guide(candidate)
@@ -234,10 +249,10 @@ class _Search:
 
     def _helps_alone(self, trap: Step, start: Score) -> bool:
         """Two changes to a formula can cancel, so one is told only if it is seen to do good."""
-        if not trap[0].changes_the_formula():
-            return True
         with applied(trap):
             score = self._score()
+        if not trap[0].changes_the_formula():
+            return score.nearness >= min(start.nearness, _RAN)  # it must not bring a new error
         return _is_borne_out(score, start) or start.nearness < min(0, score.nearness)
 
 

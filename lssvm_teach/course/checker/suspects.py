@@ -37,10 +37,19 @@ def _in_storing(node: ast.AST, kinds: Kinds) -> str:
                 f"{_code(chosen)} is a copy, because its index is an array. What you store in it "
                 "does not reach the original."
             )
-        case ast.AugAssign(ast.Subscript(_, index)) if "repeats" in kinds[index]:
+        case ast.AugAssign(ast.Subscript(_, ast.Tuple([index, ast.Slice()]) | index)) if (
+            "repeats" in kinds[index]
+        ):
             return (
                 f"{_code(index)} holds an index more than once, and the line changes that entry "
                 "only once. `np.add.at` counts every repeat."
+            )
+        case ast.Assign([ast.Subscript(array)], value) if (
+            "text" in kinds[array] and "fraction" in kinds[value]
+        ):
+            return (
+                f"{_code(array)} has the type of the array that it was made from. If that holds "
+                "text or integers, a number that you store in it is cut short."
             )
         case ast.Assign([ast.Subscript(array)], value) | ast.AugAssign(
             ast.Subscript(array), _, value
@@ -73,6 +82,22 @@ def _in_arrays(node: ast.AST, kinds: Kinds) -> str:
         case ast.Call(ast.Name("len"), [found]) if "tuple of one" in kinds[found]:
             return (
                 f"{_code(found)} is a tuple with one array for each axis, so `len` counts the axes."
+            )
+        case ast.Compare(value, [ast.Is() | ast.IsNot()], [ast.Constant(bool())]) if (
+            "NumPy's truth" in kinds[value]
+        ):
+            return (
+                f"{_code(value)} is NumPy's own True or False. `is` takes it for another object "
+                "than Python's, whatever its value. Test it directly, or with `not`."
+            )
+        case ast.Compare(_, _, [ast.Constant(bool())]):
+            return ""  # it is meant to see only True or False
+        case ast.Compare(row, [ast.In() | ast.NotIn()], [table]) if (
+            "vector" in kinds[row] and "matrix" in kinds[table]
+        ):
+            return (
+                f"`in` finds {_code(row)} in {_code(table)} as soon as one entry agrees. It does "
+                "not compare whole rows."
             )
         case ast.Compare(ast.Call(ast.Attribute(_, "any" | "all" as name)), [_]):
             return f"`{name}` comes before the comparison, which then sees only True or False."

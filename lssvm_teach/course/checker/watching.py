@@ -15,6 +15,7 @@ Kinds = dict[ast.AST, set[str]]
 
 # Nothing in these fields is a value that the answer computes.
 _SKIPPED_FIELDS = {"annotation", "returns", "decorator_list", "defaults", "kw_defaults", "pattern"}
+_CONTENTS = {"b": "mask", "i": "integer", "u": "integer", "U": "text"}
 
 
 def sites_in(node: ast.AST) -> Iterator[Site]:
@@ -48,8 +49,10 @@ def _kinds_of(value: Any) -> set[str]:
     if not isinstance(value, int | float | np.ndarray | np.number | np.bool_):
         return {"other", "method"} if inspect.isroutine(value) else {"other"}
     array = np.asarray(value)
-    content = {"b": "mask", "i": "integer", "u": "integer"}.get(array.dtype.kind, "float")
+    content = _CONTENTS.get(array.dtype.kind, "float")
     kinds = {("number", "vector", "matrix")[min(array.ndim, 2)], content}
+    if isinstance(value, np.bool_):
+        kinds.add("NumPy's truth")
     if array.dtype.kind == "f" and np.any(array != np.trunc(array)):
         kinds.add("fraction")
     if array.dtype.kind == "f" and np.isnan(array).any():

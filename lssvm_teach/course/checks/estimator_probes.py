@@ -245,7 +245,11 @@ def fit(model: Any, X: Array = X, y: Array = y, **options: Any) -> Any:
 
 def predict(model: Any, X: Array = X_NEW) -> Array:
     """A regressor's predictions, if they are one number for each row."""
-    return numbers(model.predict(X.copy()), (len(X),), "The result of `predict`")
+    given = X.copy()
+    result = model.predict(given)
+    if not np.array_equal(given, X):
+        raise NotYet("`predict` writes into the caller's `X`. Make a new array instead.")
+    return numbers(result, (len(X),), "The result of `predict`")
 
 
 def code_run_by(action: Callable[..., Any], *arguments: Any) -> set[tuple[str, CodeType]]:

@@ -199,7 +199,7 @@ def _judge_widths(cls: Any) -> None:
         probes.solution_beside(model, 5.0, np.array(widths)),
     )
     probes.require_live(cls, {"sigma": widths, "gamma": 30.0})
-    for sigma in (-1.0, [1.0, -2.0], [-1.0, 3.0], 0.0, [1.0, 0.0]):
+    for sigma in (-1.0, [1.0, -2.0], [-1.0, 3.0], [-1.0, -2.0], 0.0, [1.0, 0.0]):
         given, fit = f"Given sigma={sigma}.", cls().set_params(sigma=sigma).fit
         if not (error := probes.error_from(fit, X.copy(), y.copy())):
             raise Diagnosis("zero_allowed" if np.min(sigma) == 0 else "check_lost", given)

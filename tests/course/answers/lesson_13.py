@@ -88,7 +88,11 @@ ANSWERS = {
             ],
             "other_error": edit("{self.sigma!r}", "{sigma!r}"),
             "conversion_lost": edit(CONVERT, "self.sigma"),
-            "check_lost": [edit("np.any(self.sigma_ <= 0)", "False"), edit("np.any", "np.all")],
+            "check_lost": [
+                edit("np.any(self.sigma_ <= 0)", "False"),
+                edit("np.any", "np.all"),
+                edit("np.any(self.sigma_ <= 0)", "np.prod(self.sigma_) <= 0"),
+            ],
         },
     ),
     "13.4": Answers(
