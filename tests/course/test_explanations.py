@@ -688,3 +688,8 @@ def test_a_class_may_not_write_into_the_rows_that_it_predicts():
     in_place = "rbf(np.divide(X, self.sigma_, out=X), self.support_vectors_ / self.sigma_, 1)"
     slip = edit("rbf(X, self.support_vectors_, self.sigma_)", in_place)
     assert "writes into" in exercise.grade(answer_in("solutions", exercise, slip)).message
+
+
+def test_a_change_that_was_never_tried_is_not_blamed_on_clone():
+    verdict = checks.find("13.4").grade(lambda estimator, changes, X, y: list(changes)[1:])
+    assert verdict.mistake is None and "never calls `predict`" in verdict.message

@@ -127,3 +127,16 @@ def test_check_compares_with_the_solution_notebook(capsys):
 )
 def test_a_solution_passes_with_only_its_imports_and_definitions(exercise):
     assert exercise.grade(worked_solution(exercise.id)).status == "passed"
+
+
+def test_the_line_that_makes_room_is_not_offered_the_finished_array():
+    def bordered_system(K, y, gamma):
+        n = len(y)
+        rest = np.arange(1, n + 1)
+        A = np.zeros((n + 1, n + 1))
+        A[0, rest] = A[rest, 0] = 1
+        A[rest][:, rest] = K + np.eye(n) / gamma
+        return A, np.r_[0, y]
+
+    verdict = checks.find("09.2").assess(bordered_system, solution=lambda: worked_solution("09.2"))
+    assert "`A[rest]` is a copy" in verdict.message and "np.zeros" not in verdict.message

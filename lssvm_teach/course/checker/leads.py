@@ -222,7 +222,9 @@ class _Comparison:
         if node in self.origins.results():
             return True
         statement = self.origins.statement(node)
-        if isinstance(statement, ast.Assign) and self.origins.is_bookkeeping(statement):
+        if isinstance(statement, ast.Assign) and (
+            self.origins.is_bookkeeping(statement) or _makes_room(node)
+        ):
             return False  # right values in an empty array would hide the lines that fill it
         is_computed = any(isinstance(each, ast.Name) for each in ast.walk(node))
         is_choice = isinstance(next(iter(self.trace[node].values())).values[0], bool | np.bool_)
@@ -264,6 +266,10 @@ class _Comparison:
                     if changed and (parts := shown.intersection(self._cured_by(graft))):
                         return Cure(name, *changed[0], sorted(parts))
         return None
+
+
+def _makes_room(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) in ("np.zeros", "np.empty")
 
 
 def _whole_inputs(node: ast.AST) -> Iterator[ast.AST]:

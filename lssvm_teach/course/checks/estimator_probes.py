@@ -402,7 +402,7 @@ def require_lssvm(cls: Any) -> None:
         raise Diagnosis("ridge_everywhere")
     for name in ("gamma", "sigma"):
         if agree(learnt(), learnt(**{name: 2.0})):
-            raise Diagnosis("parameter_ignored", f"It is {name}.")
+            raise Diagnosis("parameter_ignored", f"The parameter is {name}.")
     for gamma, sigma in [(20.0, 0.8), (0.5, 2.0)]:
         model = fit(cls(gamma=gamma, sigma=sigma))
         compare(

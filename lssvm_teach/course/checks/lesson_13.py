@@ -245,6 +245,9 @@ widths = Exercise(
 )
 
 
+_WIDTHS_USED: set[float] = set()  # by the predictions that an answer asked for
+
+
 class _Suspect(BaseEstimator):
     """An LS-SVM that freezes some of its parameters in the constructor."""
 
@@ -262,6 +265,7 @@ class _Suspect(BaseEstimator):
 
     def predict(self, Z: Array) -> Array:
         X, y, used = self.training_
+        _WIDTHS_USED.add(float(used["sigma"]))
         return probes.formula(used["gamma"], used["sigma"], X, y, Z) + used["shift"]
 
 
@@ -289,6 +293,7 @@ def _judge_detector(answer: Any, mistakes: Sequence[Mistake]) -> None:
     for estimator, changes, likely in cases:
         given = f"Given an estimator with sigma={estimator.sigma} and the changes {changes}"
         before = copy.deepcopy(vars(estimator))
+        _WIDTHS_USED.clear()
         try:
             got = answer(estimator, dict(changes), X.copy(), y.copy())
         except ValueError as error:
@@ -308,9 +313,12 @@ def _judge_detector(answer: Any, mistakes: Sequence[Mistake]) -> None:
                 raise NotYet("Your list holds something that is not a name in `changes`.", detail)
             if len(set(got)) < len(got):
                 raise NotYet("Your list holds a name more than once.", detail)
+            if not _WIDTHS_USED:
+                raise NotYet("For the input below, your code never calls `predict`.", detail)
+            is_revived = {changes.get("sigma")} == _WIDTHS_USED
             if likely == "revived" and len(answer(_Suspect(), dict(changes), X.copy(), y.copy())):
                 raise Diagnosis("backwards", detail)
-            if likely:
+            if likely and (likely != "revived" or is_revived):
                 raise Diagnosis(likely, detail)
             name = min(set(got) ^ set(dead))
             raise NotYet(
@@ -328,9 +336,9 @@ detector = Exercise(
     mistakes=[
         Mistake(
             "revived",
-            "Your list lacks a dead parameter. The two routes give different predictions for it, "
-            "provided that one model's constructor never sees the new value. (`clone` calls the "
-            "constructor too.)",
+            "Your list lacks a dead parameter, and all your models predict with its new value. The "
+            "two routes differ only if one model's constructor never sees that value. (`clone` "
+            "calls the constructor too.)",
         ),
         Mistake(
             "backwards",

@@ -46,7 +46,8 @@ survivors = Exercise(
         lambda alpha, M, keep: _largest(abs(alpha) / np.diag(M), keep),
         _rounds,
         through=_in_order,
-        rule="No row that you drop should have a larger |α_i / M_ii| than a row that you keep.",
+        rule="No row that you drop should have a larger |α_i / M_ii| than a row that you keep. "
+        "The checker sorts your rows before it compares them.",
     ),
     mistakes=[
         Mistake(
