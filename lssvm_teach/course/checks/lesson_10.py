@@ -142,8 +142,7 @@ read = Exercise(
         Mistake(
             "errors_from_beta",
             "Your `margins` equal 1 − β/γ, so a label is lost or used once too often. In (10.4) "
-            "the error is α/γ, and not β/γ. In (10.1) it is the distance of y f(x) from 1, and not "
-            "that of f(x) from y.",
+            "the error is α/γ, and not β/γ. In (10.1) it is 1 − y f(x), and not y − f(x).",
             lambda beta, y, gamma: (y * beta, 1 - beta / gamma),
         ),
     ],
