@@ -259,11 +259,11 @@ class _Comparison:
         """The cure for the variable that this line sets. One for a part of it may be a trick."""
         match self.origins.statement(node):
             case ast.Assign([ast.Name(name)], value) if self.shown in self.trace.get(value, {}):
+                wrong_here = self._wrong_parts({self.shown: self.outcomes[self.shown]})
                 for _, graft in self._grafts({value}):
                     pairs = zip(self.trace[value][self.shown].values, graft[value][self.shown])
                     changed = [pair for pair in pairs if not agree(*pair)]
-                    shown = self._wrong_parts({self.shown: self.outcomes[self.shown]})
-                    if changed and (parts := shown.intersection(self._cured_by(graft))):
+                    if changed and (parts := wrong_here.intersection(self._cured_by(graft))):
                         return Cure(name, *changed[0], sorted(parts))
         return None
 

@@ -99,9 +99,8 @@ class Origins:
                 yield each.iter
         around = list(self.around(statement))
         for jump in self.statements:
-            guards = [each for each in self.around(jump) if isinstance(each, ast.If)]
-            if guards and self._left_by(jump) in around:
-                yield from (guard.test for guard in guards)
+            if self._left_by(jump) in around:
+                yield from (each.test for each in self.around(jump) if isinstance(each, ast.If))
 
     def _left_by(self, statement: ast.AST) -> ast.AST | None:
         """The function that a `return` leaves, or the loop whose round a jump ends."""

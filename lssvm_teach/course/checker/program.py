@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -180,6 +180,11 @@ def _private(value: Any) -> Any:
     return value if isinstance(value, ModuleType | np.ufunc) else copy.deepcopy(value)
 
 
+def _is_outside_the_copy(caller: FrameType) -> bool:
+    """Whether a call comes from the judge, and not from another of the copy's functions."""
+    return not any("_tick_" in frame.f_globals for frame, _ in traceback.walk_stack(caller))
+
+
 class Program:
     """The trees of an answer. `build` makes a new function or class from them as they now are."""
 
@@ -198,8 +203,8 @@ class Program:
 
     def _tick(self, in_loop: bool) -> None:
         self.calls += not in_loop
-        now, callers = time.thread_time(), traceback.walk_stack(sys._getframe(2))
-        if not in_loop and not any("_tick_" in frame.f_globals for frame, _ in callers):
+        now = time.thread_time()
+        if not in_loop and _is_outside_the_copy(sys._getframe(2)):
             self.called_at = now
         if now > self.deadline or (in_loop and now > self.called_at + self.loop_seconds):
             raise TooLong

@@ -238,17 +238,20 @@ def fit(model: Any, X: Array = X, y: Array = y, **options: Any) -> Any:
     if model.fit(copies["X"], copies["y"], **{name: copies[name] for name in options}) is not model:
         raise Diagnosis("no_self")
     for name in given:
-        if not np.array_equal(copies[name], given[name]):
-            raise NotYet(f"`fit` writes into the caller's `{name}`. Make a new array instead.")
+        _require_unchanged("fit", name, given[name], copies[name])
     return model
+
+
+def _require_unchanged(method: str, name: str, before: Any, after: Any) -> None:
+    if not np.array_equal(before, after):
+        raise NotYet(f"`{method}` writes into the caller's `{name}`. Make a new array instead.")
 
 
 def predict(model: Any, X: Array = X_NEW) -> Array:
     """A regressor's predictions, if they are one number for each row."""
     given = X.copy()
     result = model.predict(given)
-    if not np.array_equal(given, X):
-        raise NotYet("`predict` writes into the caller's `X`. Make a new array instead.")
+    _require_unchanged("predict", "X", X, given)
     return numbers(result, (len(X),), "The result of `predict`")
 
 
